@@ -18,7 +18,6 @@ if(WEFT_TESTS)
   enable_testing()
   add_subdirectory(tests)
   add_subdirectory(bench)
-  add_subdirectory(fuzz)
 endif()
 
 include(cmake/packaging.cmake)

@@ -12,7 +12,7 @@
 #include <thread>
 
 #include "bench/scratch_crawl.hpp"
-#include "engine/mailbox.hpp"
+#include "core/mailbox.hpp"
 #include "frontier/frontier.hpp"
 
 namespace weft {

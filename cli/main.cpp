@@ -12,7 +12,7 @@
 #include "core/spelling.hpp"
 #include "core/text.hpp"
 #include "core/version.hpp"
-#include "store/fault_guard.hpp"
+#include "store/io/fault_guard.hpp"
 
 namespace weft::cli {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <exception>
 
-#include "engine/mailbox.hpp"
+#include "core/mailbox.hpp"
 #include "engine/threads.hpp"
 #include "frontier/address_gate.hpp"
 #include "frontier/frontier.hpp"

@@ -6,7 +6,7 @@
 
 #include "frontier/redirect.hpp"
 #include "frontier/revisit.hpp"
-#include "store/wire.hpp"
+#include "store/io/wire.hpp"
 
 namespace weft {
 namespace {

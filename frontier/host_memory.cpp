@@ -1,6 +1,6 @@
 #include "frontier/host_memory.hpp"
 
-#include "store/wire.hpp"
+#include "store/io/wire.hpp"
 
 namespace weft::host_memory {
 namespace {

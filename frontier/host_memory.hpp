@@ -1,7 +1,7 @@
 #pragma once
 
 #include "frontier/messages.hpp"
-#include "store/database.hpp"
+#include "store/db/database.hpp"
 
 // Keeps each host's HostMemory in the database.
 namespace weft::host_memory {

@@ -1,7 +1,7 @@
 #include "frontier/host_queues.hpp"
 
 #include "frontier/counters.hpp"
-#include "store/wire.hpp"
+#include "store/io/wire.hpp"
 
 namespace weft {
 namespace {

@@ -5,8 +5,8 @@
 #include <atomic>
 #include <new>
 
-#include "store/fingerprint.hpp"
-#include "store/prefetch.hpp"
+#include "core/prefetch.hpp"
+#include "store/seen/fingerprint.hpp"
 
 namespace weft {
 

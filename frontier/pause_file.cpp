@@ -4,7 +4,7 @@
 
 #include <ctime>
 
-#include "store/wire.hpp"
+#include "store/io/wire.hpp"
 
 namespace weft {
 namespace {

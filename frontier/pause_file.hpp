@@ -3,7 +3,7 @@
 #include <atomic>
 
 #include "frontier/messages.hpp"
-#include "store/file.hpp"
+#include "store/io/file.hpp"
 
 namespace weft {
 

@@ -4,7 +4,7 @@
 
 #include "frontier/revisit.hpp"
 #include "frontier/traps.hpp"
-#include "store/record_index.hpp"
+#include "store/db/record_index.hpp"
 
 namespace weft {
 namespace {

@@ -1,6 +1,6 @@
 #include "frontier/revisit.hpp"
 
-#include "store/wire.hpp"
+#include "store/io/wire.hpp"
 
 namespace weft {
 namespace {

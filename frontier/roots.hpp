@@ -2,7 +2,7 @@
 
 #include "core/buffer.hpp"
 #include "frontier/scope.hpp"
-#include "store/database.hpp"
+#include "store/db/database.hpp"
 
 namespace weft {
 

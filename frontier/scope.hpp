@@ -4,7 +4,7 @@
 #include <unordered_set>
 
 #include "core/settings.hpp"
-#include "store/fingerprint.hpp"
+#include "store/seen/fingerprint.hpp"
 
 namespace weft {
 

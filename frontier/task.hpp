@@ -6,8 +6,8 @@
 
 #include "frontier/echoes.hpp"
 #include "frontier/variants.hpp"
-#include "store/fingerprint.hpp"
-#include "store/frame_log.hpp"
+#include "store/log/frame_log.hpp"
+#include "store/seen/fingerprint.hpp"
 
 namespace weft {
 

@@ -1,7 +1,7 @@
 #include "frontier/witnesses.hpp"
 
 #include "frontier/network_watch.hpp"
-#include "store/wire.hpp"
+#include "store/io/wire.hpp"
 
 namespace weft {
 namespace {

@@ -3,7 +3,7 @@
 #include <deque>
 #include <string>
 
-#include "store/database.hpp"
+#include "store/db/database.hpp"
 
 namespace weft {
 

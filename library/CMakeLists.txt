@@ -1,6 +1,6 @@
 add_library(weft_library SHARED crawler.cpp)
 target_sources(weft_library PUBLIC FILE_SET HEADERS
-  BASE_DIRS ${PROJECT_SOURCE_DIR}/include FILES ${PROJECT_SOURCE_DIR}/include/weft/weft.hpp)
+  BASE_DIRS include FILES include/weft/weft.hpp)
 target_compile_features(weft_library PUBLIC cxx_std_20)
 target_link_libraries(weft_library PRIVATE weft_engine)
 target_link_options(weft_library PRIVATE -Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -1,11 +1,11 @@
 #include "store/crawl_reader.hpp"
 
-#include "store/checkpoint.hpp"
+#include "store/db/checkpoint.hpp"
+#include "store/db/record_index.hpp"
 #include "store/directory.hpp"
 #include "store/inbox.hpp"
-#include "store/record_block.hpp"
-#include "store/record_index.hpp"
-#include "store/seen_set.hpp"
+#include "store/log/record_block.hpp"
+#include "store/seen/seen_set.hpp"
 
 namespace weft {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "store/record_index.hpp"
+#include "store/db/record_index.hpp"
 
 namespace weft {
 namespace {

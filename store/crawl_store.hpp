@@ -1,11 +1,11 @@
 #pragma once
 
-#include "store/checkpoint.hpp"
-#include "store/counter_cache.hpp"
+#include "store/db/checkpoint.hpp"
 #include "store/directory.hpp"
-#include "store/record_block.hpp"
-#include "store/seen_set.hpp"
-#include "store/wire.hpp"
+#include "store/io/wire.hpp"
+#include "store/log/record_block.hpp"
+#include "store/seen/counter_cache.hpp"
+#include "store/seen/seen_set.hpp"
 
 namespace weft {
 

@@ -7,7 +7,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "store/state_seal.hpp"
+#include "store/db/state_seal.hpp"
 
 namespace weft {
 namespace {

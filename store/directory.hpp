@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "store/file.hpp"
+#include "store/io/file.hpp"
 
 namespace weft {
 

@@ -6,7 +6,7 @@
 #include <random>
 
 #include "core/hash.hpp"
-#include "store/wire.hpp"
+#include "store/io/wire.hpp"
 
 namespace weft::inbox {
 

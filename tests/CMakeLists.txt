@@ -4,6 +4,7 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+add_subdirectory(fuzz)
 add_compile_options(-O0)  # Test code spends its time in the compiler, not in running.
 add_subdirectory(support)
 

@@ -8,7 +8,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "store/crawl_reader.hpp"
-#include "store/file.hpp"
+#include "store/io/file.hpp"
 
 namespace weft::cli {
 namespace {

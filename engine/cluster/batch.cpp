@@ -2,7 +2,7 @@
 
 #include <zstd.h>
 
-#include "store/wire.hpp"
+#include "store/io/wire.hpp"
 
 namespace weft::cluster {
 namespace {

@@ -3,7 +3,7 @@
 #include <charconv>
 
 #include "core/hash.hpp"
-#include "store/wire.hpp"
+#include "store/io/wire.hpp"
 
 namespace weft::cluster {
 

@@ -2,9 +2,9 @@
 
 #include <thread>
 
+#include "core/mailbox.hpp"
 #include "engine/cluster/lease.hpp"
 #include "engine/cluster/streams.hpp"
-#include "engine/mailbox.hpp"
 
 namespace weft::cluster {
 

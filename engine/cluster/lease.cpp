@@ -7,7 +7,7 @@
 
 #include "core/hash.hpp"
 #include "engine/cluster/terms.hpp"
-#include "store/file.hpp"
+#include "store/io/file.hpp"
 
 namespace weft::cluster {
 

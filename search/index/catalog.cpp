@@ -3,7 +3,7 @@
 #include <boost/unordered/unordered_flat_set.hpp>
 
 #include "core/ascii.hpp"
-#include "store/fingerprint.hpp"
+#include "store/seen/fingerprint.hpp"
 
 namespace weft::search {
 namespace {

@@ -1,6 +1,6 @@
 #include "search/reports/answers.hpp"
 
-#include "store/fingerprint.hpp"
+#include "store/seen/fingerprint.hpp"
 
 namespace weft::reports {
 namespace {

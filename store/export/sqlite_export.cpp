@@ -7,7 +7,7 @@
 #include "core/error.hpp"
 #include "store/export/sql.hpp"
 #include "store/export/tables.hpp"
-#include "store/file.hpp"
+#include "store/io/file.hpp"
 
 namespace weft {
 namespace {

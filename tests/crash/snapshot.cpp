@@ -6,7 +6,7 @@
 #include "core/ascii.hpp"
 #include "store/crawl_reader.hpp"
 #include "store/directory.hpp"
-#include "store/record_codec.hpp"
+#include "store/log/record_codec.hpp"
 
 namespace weft::test {
 namespace {

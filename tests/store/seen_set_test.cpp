@@ -1,4 +1,4 @@
-#include "store/seen_set.hpp"
+#include "store/seen/seen_set.hpp"
 
 #include <gtest/gtest.h>
 
@@ -6,7 +6,7 @@
 #include <set>
 
 #include "store/crawl_store.hpp"
-#include "store/wire.hpp"
+#include "store/io/wire.hpp"
 #include "tests/support/paths.hpp"
 
 namespace weft {

@@ -4,11 +4,11 @@
 
 #include "core/error.hpp"
 #include "core/hash.hpp"
-#include "store/database.hpp"
-#include "store/fault_guard.hpp"
-#include "store/file.hpp"
-#include "store/state_seal.hpp"
-#include "store/wire.hpp"
+#include "store/db/database.hpp"
+#include "store/db/state_seal.hpp"
+#include "store/io/fault_guard.hpp"
+#include "store/io/file.hpp"
+#include "store/io/wire.hpp"
 
 namespace weft {
 namespace {

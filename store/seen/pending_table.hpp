@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "store/prefetch.hpp"
-#include "store/seen_pages.hpp"
+#include "core/prefetch.hpp"
+#include "store/seen/seen_pages.hpp"
 
 namespace weft {
 

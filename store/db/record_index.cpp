@@ -1,6 +1,6 @@
-#include "store/record_index.hpp"
+#include "store/db/record_index.hpp"
 
-#include "store/wire.hpp"
+#include "store/io/wire.hpp"
 
 namespace weft::record_index {
 

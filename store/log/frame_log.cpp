@@ -1,4 +1,4 @@
-#include "store/frame_log.hpp"
+#include "store/log/frame_log.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -6,7 +6,7 @@
 #include <cassert>
 
 #include "core/hash.hpp"
-#include "store/wire.hpp"
+#include "store/io/wire.hpp"
 
 namespace weft {
 namespace {

@@ -1,9 +1,9 @@
-#include "store/seen_set.hpp"
+#include "store/seen/seen_set.hpp"
 
 #include <cmath>
 #include <numeric>
 
-#include "store/wire.hpp"
+#include "store/io/wire.hpp"
 
 namespace weft {
 namespace {

@@ -1,9 +1,9 @@
-#include "store/record_block.hpp"
+#include "store/log/record_block.hpp"
 
 #include <zstd.h>
 
-#include "store/record_codec.hpp"
-#include "store/wire.hpp"
+#include "store/io/wire.hpp"
+#include "store/log/record_codec.hpp"
 
 namespace weft {
 namespace {

@@ -1,8 +1,8 @@
-#include "store/seen_pages.hpp"
+#include "store/seen/seen_pages.hpp"
 
 #include <algorithm>
 
-#include "store/wire.hpp"
+#include "store/io/wire.hpp"
 
 namespace weft::seen_pages {
 namespace {

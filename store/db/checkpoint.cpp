@@ -1,6 +1,6 @@
-#include "store/checkpoint.hpp"
+#include "store/db/checkpoint.hpp"
 
-#include "store/wire.hpp"
+#include "store/io/wire.hpp"
 
 namespace weft {
 namespace {

@@ -5,10 +5,10 @@
 
 #include <cassert>
 
-#include "store/frame_log.hpp"
-#include "store/record_block.hpp"
-#include "store/record_codec.hpp"
-#include "store/wire.hpp"
+#include "store/io/wire.hpp"
+#include "store/log/frame_log.hpp"
+#include "store/log/record_block.hpp"
+#include "store/log/record_codec.hpp"
 
 namespace {
 

@@ -1,4 +1,4 @@
-#include "store/append_file.hpp"
+#include "store/io/append_file.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>

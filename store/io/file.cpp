@@ -1,4 +1,4 @@
-#include "store/file.hpp"
+#include "store/io/file.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>

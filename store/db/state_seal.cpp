@@ -1,4 +1,4 @@
-#include "store/state_seal.hpp"
+#include "store/db/state_seal.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -6,8 +6,8 @@
 #include <array>
 
 #include "core/hash.hpp"
-#include "store/file.hpp"
-#include "store/wire.hpp"
+#include "store/io/file.hpp"
+#include "store/io/wire.hpp"
 
 namespace weft::state_seal {
 namespace {

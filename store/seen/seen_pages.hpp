@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "store/database.hpp"
-#include "store/fingerprint.hpp"
+#include "store/db/database.hpp"
+#include "store/seen/fingerprint.hpp"
 
 // The settled part of the seen-set: entries sorted by fingerprint, packed a disk page to a row. Each row's
 // key is the highest fingerprint that belongs in it, and no row spans two partitions.

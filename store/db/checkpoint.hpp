@@ -1,7 +1,7 @@
 #pragma once
 
-#include "store/database.hpp"
-#include "store/frame_log.hpp"
+#include "store/db/database.hpp"
+#include "store/log/frame_log.hpp"
 #include "store/record.hpp"
 #include "store/status.hpp"
 

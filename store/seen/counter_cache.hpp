@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "store/prefetch.hpp"
+#include "core/prefetch.hpp"
 
 namespace weft {
 

@@ -1,4 +1,4 @@
-#include "store/database.hpp"
+#include "store/db/database.hpp"
 
 #include <fcntl.h>
 #include <lmdb.h>
@@ -9,9 +9,9 @@
 #include <mutex>
 
 #include "core/error.hpp"
-#include "store/fault_guard.hpp"
-#include "store/file.hpp"
-#include "store/state_seal.hpp"
+#include "store/db/state_seal.hpp"
+#include "store/io/fault_guard.hpp"
+#include "store/io/file.hpp"
 
 namespace weft {
 namespace {

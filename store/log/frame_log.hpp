@@ -3,7 +3,7 @@
 #include <map>
 #include <optional>
 
-#include "store/append_file.hpp"
+#include "store/io/append_file.hpp"
 
 // An append-only sequence of checksummed frames, spread over numbered segment files in one directory.
 namespace weft {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "store/bloom_filter.hpp"
-#include "store/pending_table.hpp"
+#include "store/seen/bloom_filter.hpp"
+#include "store/seen/pending_table.hpp"
 
 namespace weft {
 

@@ -1,6 +1,6 @@
-#include "store/record_codec.hpp"
+#include "store/log/record_codec.hpp"
 
-#include "store/wire.hpp"
+#include "store/io/wire.hpp"
 
 namespace weft {
 namespace {

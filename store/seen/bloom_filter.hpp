@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/hash.hpp"
-#include "store/prefetch.hpp"
+#include "core/prefetch.hpp"
 
 namespace weft {
 

@@ -1,4 +1,4 @@
-#include "store/fingerprint.hpp"
+#include "store/seen/fingerprint.hpp"
 
 #include "core/ascii.hpp"
 #include "core/percent.hpp"

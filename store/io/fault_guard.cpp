@@ -1,4 +1,4 @@
-#include "store/fault_guard.hpp"
+#include "store/io/fault_guard.hpp"
 
 #include <unistd.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/buffer.hpp"
-#include "store/file.hpp"
+#include "store/io/file.hpp"
 
 namespace weft {
 
