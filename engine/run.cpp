@@ -14,7 +14,6 @@ constexpr Duration report_interval = 1s;
 constexpr Duration longest_sleep = 50ms;  // A stop is only seen between sleeps.
 constexpr Duration longest_intake = 10ms;
 constexpr size_t seeds_per_step = 10'000;
-constexpr std::string_view proven_key = "proven";
 
 std::optional<uint64_t> pages_left(const Settings& settings, const Totals& totals) {
   const auto limit = settings.scope.max_pages;
@@ -54,7 +53,7 @@ Run::Run(const Settings& settings, File lock, NetContext& net, const CrawlHooks&
                 pauses_,
                 epoch(),
                 0,
-                NetworkWatch(store_.value<NetworkWatch::Proven>(proven_key)),
+                NetworkWatch(store_.value<NetworkWatch::Proven>(meta_key::network_proven)),
                 AddressGate(address_spacing(settings)),
                 shard_ ? &shard_->fetch_until() : nullptr},
       monitor_(settings, started_),
@@ -209,7 +208,7 @@ void Run::take(ToWriter message) {
 void Run::commit() {
   const Instant now = Clock::now();
   store_.totals().running_ms += std::chrono::round<std::chrono::milliseconds>(now - commit_began_).count();
-  store_.set_value(proven_key, pipeline_.watch.proven());
+  store_.set_value(meta_key::network_proven, pipeline_.watch.proven());
   if (shard_) shard_->save(frontier_, !fetched_nothing(store_.totals(), settings_));
   archive_.before_commit();
   frontier_.commit();

@@ -11,7 +11,6 @@
 namespace weft {
 namespace {
 
-constexpr std::string_view repeats_key = "repeats";
 constexpr size_t prefetch_distance = 16;
 
 std::string nearer_key(const Fingerprint& key) { return wire::key(key.high, key.low); }
@@ -28,9 +27,9 @@ Admission::Admission(CrawlStore& store, const CrawlRules& rules, HostQueues& que
       listener_(std::move(listener)),
       peers_(peers),
       sifter_(rules),
-      repeats_(store.value<uint64_t>(repeats_key)) {}
+      repeats_(store.value<uint64_t>(meta_key::queued_refetches)) {}
 
-void Admission::save() { store_.set_value(repeats_key, repeats_); }
+void Admission::save() { store_.set_value(meta_key::queued_refetches, repeats_); }
 
 void Admission::admit(Finds finds) {
   admit_one(finds);

@@ -8,8 +8,6 @@
 namespace weft {
 namespace {
 
-constexpr std::string_view robots_valid_key = "robots_valid_from";
-constexpr std::string_view scope_grew_key = "scope_grew";
 constexpr size_t most_sitemaps_per_robots = 1000;
 
 }  // namespace
@@ -32,8 +30,8 @@ Frontier::Frontier(CrawlStore& store, const Settings& settings, CrawlRules& rule
       lender_(store, settings, rules, queues_, admission_, repeats_only_),
       review_(store, rules, admission_),
       sifter_(rules),
-      robots_valid_from_(std::chrono::milliseconds(store.value<int64_t>(robots_valid_key))),
-      scope_grew_(store.value<uint8_t>(scope_grew_key) != 0) {
+      robots_valid_from_(std::chrono::milliseconds(store.value<int64_t>(meta_key::robots_valid_from))),
+      scope_grew_(store.value<uint8_t>(meta_key::scope_grew) != 0) {
   review_.notice_settings(settings);
 }
 
@@ -61,7 +59,7 @@ bool Frontier::may_have_dropped_links() const {
 
 void Frontier::set_scope_grew(bool grew) {
   scope_grew_ = grew;
-  store_.set_value<uint8_t>(scope_grew_key, grew ? 1 : 0);
+  store_.set_value<uint8_t>(meta_key::scope_grew, grew ? 1 : 0);
 }
 
 void Frontier::add_root(std::string_view url, bool typed) {
@@ -87,7 +85,7 @@ void Frontier::root_at(const Candidate& candidate) {
 // Whoever asks for another look may well have changed robots.txt since the last.
 void Frontier::distrust_robots(WallTime now) {
   robots_valid_from_ = now;
-  store_.set_value<int64_t>(robots_valid_key, now.time_since_epoch().count());
+  store_.set_value<int64_t>(meta_key::robots_valid_from, now.time_since_epoch().count());
 }
 
 void Frontier::retry_failed(WallTime now) {

@@ -9,8 +9,6 @@
 namespace weft {
 namespace {
 
-constexpr std::string_view state_key = "review";
-constexpr std::string_view settings_key = "scope";
 constexpr RecordId records_per_step = 256;
 
 // Covers the settings that can keep a URL out.
@@ -27,12 +25,12 @@ uint64_t digest_of(const Settings& settings) {
 }  // namespace
 
 Review::Review(CrawlStore& store, const CrawlRules& rules, Admission& admission)
-    : store_(store), rules_(rules), admission_(admission), state_(store.value<State>(state_key)) {}
+    : store_(store), rules_(rules), admission_(admission), state_(store.value<State>(meta_key::rescan)) {}
 
 void Review::start(Job job) {
   state_ = {(done() ? 0 : state_.jobs) | job, 1, store_.next_record(), state_.fetched_before_ms,
             state_.pass_open};
-  store_.set_value(state_key, state_);
+  store_.set_value(meta_key::rescan, state_);
 }
 
 void Review::retry_failed() { start(retrying); }
@@ -49,13 +47,13 @@ bool Review::recrawl(WallTime fetched_before) {
 }
 
 void Review::close_pass() {
-  if (std::exchange(state_.pass_open, 0) != 0) store_.set_value(state_key, state_);
+  if (std::exchange(state_.pass_open, 0) != 0) store_.set_value(meta_key::rescan, state_);
 }
 
 void Review::notice_settings(const Settings& settings) {
   const uint64_t digest = digest_of(settings);
-  if (store_.value<uint64_t>(settings_key) == digest) return;
-  store_.set_value(settings_key, digest);
+  if (store_.value<uint64_t>(meta_key::scope_digest) == digest) return;
+  store_.set_value(meta_key::scope_digest, digest);
   start(reconsidering);
 }
 
@@ -83,7 +81,7 @@ void Review::step() {
       review(record.page, record.kind);
     }
   }
-  store_.set_value(state_key, state_);
+  store_.set_value(meta_key::rescan, state_);
 }
 
 void Review::review(const Skipped& skipped) {

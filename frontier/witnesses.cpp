@@ -4,14 +4,9 @@
 #include "store/io/wire.hpp"
 
 namespace weft {
-namespace {
-
-constexpr std::string_view witnesses_key = "witnesses";
-
-}  // namespace
 
 Witnesses::Witnesses(const Transaction& txn) {
-  for (wire::Reader in(txn.get(Table::meta, witnesses_key).value_or("")); !in.done();)
+  for (wire::Reader in(txn.get(Table::meta, meta_key::probe_targets).value_or("")); !in.done();)
     origins_.emplace_back(in.text());
 }
 
@@ -26,7 +21,7 @@ void Witnesses::add(std::string_view origin) {
 void Witnesses::save(Transaction& txn) const {
   Buffer out;
   for (const std::string& origin : origins_) wire::put_text(out, origin);
-  txn.put(Table::meta, witnesses_key, out.view());
+  txn.put(Table::meta, meta_key::probe_targets, out.view());
 }
 
 }  // namespace weft

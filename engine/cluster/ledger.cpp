@@ -3,8 +3,6 @@
 namespace weft::cluster {
 namespace {
 
-constexpr std::string_view ledger_key = "cluster";
-
 // Calls `visit` on each field but the board, in stored order.
 template <typename Self, typename Visit>
 void for_each_field(Self& self, Visit visit) {
@@ -19,7 +17,7 @@ void for_each_field(Self& self, Visit visit) {
 
 Ledger Ledger::load(CrawlStore& store, uint32_t shards) {
   Ledger ledger{.channels = std::vector<Channel>(shards), .board = Board(shards)};
-  const auto stored = store.txn().get(Table::meta, ledger_key);
+  const auto stored = store.txn().get(Table::meta, meta_key::cluster);
   if (!stored) return ledger;
   wire::Reader in(*stored);
   for_each_field(ledger, [&]<typename T>(T& field) { field = in.fixed<T>(); });
@@ -38,7 +36,7 @@ void Ledger::save(CrawlStore& store) const {
     wire::put_number(out, shard);
     out.append(wire::bytes_of(*board[shard]));
   }
-  store.txn().put(Table::meta, ledger_key, out.view());
+  store.txn().put(Table::meta, meta_key::cluster, out.view());
 }
 
 uint64_t Ledger::balance(uint32_t self) const {

@@ -5,8 +5,6 @@
 namespace weft {
 namespace {
 
-constexpr std::string_view checkpoint_key = "checkpoint";
-
 // Calls `scalar` or `list` on each field, in stored order.
 template <typename Self, typename Scalar, typename List>
 void for_each_field(Self& self, Scalar scalar, List list) {
@@ -24,7 +22,7 @@ void for_each_field(Self& self, Scalar scalar, List list) {
 }  // namespace
 
 Checkpoint Checkpoint::load(const Transaction& txn) {
-  wire::Reader in(txn.require(Table::meta, checkpoint_key));
+  wire::Reader in(txn.require(Table::meta, meta_key::checkpoint));
   Checkpoint checkpoint;
   for_each_field(
       checkpoint, [&](uint64_t& field) { field = in.number(); },
@@ -42,7 +40,7 @@ void Checkpoint::save(Transaction& txn) const {
         wire::put_number(out, counts.size());
         for (const uint64_t count : counts) wire::put_number(out, count);
       });
-  txn.put(Table::meta, checkpoint_key, out.view());
+  txn.put(Table::meta, meta_key::checkpoint, out.view());
 }
 
 }  // namespace weft

@@ -18,9 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array table_names = {"meta",   "blocks", "superseded", "seen",   "young", "journal",
-                                    "chunks", "turns",  "hosts",      "nearer", "roots", "outbox"};
-
 // The map is address space, not memory. It keeps at least this much ahead of the data, far more than any
 // one transaction adds.
 constexpr size_t map_headroom_bytes = size_t{8} << 30;

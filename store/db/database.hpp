@@ -9,26 +9,12 @@
 #include <string_view>
 #include <vector>
 
+#include "store/db/schema.hpp"
+
 struct MDB_env;
 struct MDB_txn;
 
 namespace weft {
-
-// docs/format.md gives each table's keys and values.
-enum class Table : uint8_t {
-  meta,
-  blocks,
-  superseded,
-  seen,
-  young,
-  journal,
-  chunks,
-  turns,
-  hosts,
-  nearer,
-  roots,
-  outbox
-};
 
 // A crawl's LMDB file.
 class Database {

@@ -13,7 +13,6 @@
 namespace weft {
 namespace {
 
-constexpr std::string_view commit_key = "commit";
 // Keeps the audits of a crawl of any size to a few milliseconds.
 constexpr size_t most_pages_audited = 512;
 
@@ -103,14 +102,14 @@ Transaction::~Transaction() {
 
 void Transaction::commit() {
   const FaultGuard guard(database_.path());
-  if (mode_ == Mode::write) put(Table::meta, commit_key, wire::key(mdb_txn_id(txn_)));
+  if (mode_ == Mode::write) put(Table::meta, meta_key::commit, wire::key(mdb_txn_id(txn_)));
   database_.check(mdb_txn_commit(std::exchange(txn_, nullptr)), "write");
   if (mode_ == Mode::write) state_seal::write(database_.path());
 }
 
 // Catches an old commit that passes for the newest.
 void Transaction::check_commit_number() const {
-  if (require(Table::meta, commit_key) != wire::key(mdb_txn_id(txn_)))
+  if (require(Table::meta, meta_key::commit) != wire::key(mdb_txn_id(txn_)))
     throw_damaged(database_.path(), "its head belongs to another commit");
 }
 

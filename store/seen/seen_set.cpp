@@ -8,7 +8,6 @@
 namespace weft {
 namespace {
 
-constexpr std::string_view progress_key = "seen";
 constexpr size_t entries_per_journal_row = 169;
 constexpr uint64_t least_entries_per_turn = 1 << 20;
 constexpr uint64_t most_entries_per_turn = 6 << 20;
@@ -33,7 +32,7 @@ bool is_time_to_age(size_t partition, uint64_t fresh, uint64_t young, uint64_t o
 }  // namespace
 
 SeenSet::SeenSet(const Transaction& txn) {
-  if (const auto stored = txn.get(Table::meta, progress_key))
+  if (const auto stored = txn.get(Table::meta, meta_key::seen_set))
     progress_ = wire::Reader(*stored).fixed<Progress>();
   first_row_ = *std::min_element(progress_.merged_before.begin(), progress_.merged_before.end());
   next_row_ = *std::max_element(progress_.merged_before.begin(), progress_.merged_before.end());
@@ -105,7 +104,7 @@ void SeenSet::save(Transaction& txn) {
     if (partitions_[i].pending.size() >= most_pending_per_partition) merge(txn, i);
   }
   if (wire::bytes_of(before) != wire::bytes_of(progress_)) {
-    txn.put(Table::meta, progress_key, wire::bytes_of(progress_));
+    txn.put(Table::meta, meta_key::seen_set, wire::bytes_of(progress_));
     trim_journal(txn);
   }
 

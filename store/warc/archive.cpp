@@ -11,7 +11,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view progress_key = "warc";
 constexpr std::string_view warc_suffix = ".warc.gz";
 constexpr std::string_view index_suffix = ".cdxj";
 constexpr std::string_view unsorted_suffix = ".unsorted";
@@ -21,7 +20,7 @@ constexpr size_t write_buffer_bytes = 1 << 20;
 }  // namespace
 
 Archive::Archive(CrawlStore& store, const Settings& settings) : store_(store), settings_(settings) {
-  const auto committed = store.value<Progress>(progress_key);
+  const auto committed = store.value<Progress>(meta_key::archive);
   file_ = first_unindexed_ = committed.file;
   if (committed.warc_bytes != 0) open_file(committed.warc_bytes, committed.index_bytes);
   const uint64_t first_uncommitted = open_ ? file_ + 1 : file_;
@@ -82,7 +81,7 @@ void Archive::before_commit() {
     open_->index.sync();
     progress = {file_, open_->warc.size(), open_->index.size()};
   }
-  store_.set_value(progress_key, progress);
+  store_.set_value(meta_key::archive, progress);
 }
 
 void Archive::after_commit() {

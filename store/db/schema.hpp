@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+// Every table of a crawl's database, and every key of its `meta` table. docs/format.md describes the values.
+namespace weft {
+
+enum class Table : uint8_t {
+  meta,
+  blocks,
+  superseded,
+  seen,
+  young,
+  journal,
+  chunks,
+  turns,
+  hosts,
+  nearer,
+  roots,
+  outbox
+};
+
+inline constexpr std::array table_names = {"meta",   "blocks", "superseded", "seen",   "young", "journal",
+                                           "chunks", "turns",  "hosts",      "nearer", "roots", "outbox"};
+
+// The strings are stored, so they never change.
+namespace meta_key {
+
+inline constexpr std::string_view commit = "commit";
+inline constexpr std::string_view checkpoint = "checkpoint";
+inline constexpr std::string_view seen_set = "seen";
+inline constexpr std::string_view archive = "warc";
+inline constexpr std::string_view queued_refetches = "repeats";
+inline constexpr std::string_view rescan = "review";
+inline constexpr std::string_view scope_digest = "scope";
+inline constexpr std::string_view scope_grew = "scope_grew";
+inline constexpr std::string_view robots_valid_from = "robots_valid_from";
+inline constexpr std::string_view network_proven = "proven";
+inline constexpr std::string_view probe_targets = "witnesses";
+inline constexpr std::string_view cluster = "cluster";
+
+}  // namespace meta_key
+}  // namespace weft
