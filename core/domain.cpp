@@ -42,6 +42,10 @@ std::string_view registrable_domain(std::string_view host) {
   return domain == nullptr || *domain == '.' ? host : host.substr(domain - terminated.c_str());
 }
 
+std::string_view walk_domain(std::string_view host, WalkGroup group) {
+  return group == WalkGroup::site ? registrable_domain(host) : without_www(without_trailing_dot(host));
+}
+
 bool is_public_suffix(std::string_view host) {
   return !is_ip_literal(host) &&
          psl_is_public_suffix(suffix_list(), std::string(without_trailing_dot(host)).c_str()) != 0;

@@ -2,6 +2,8 @@
 
 #include <string_view>
 
+#include "core/settings.hpp"
+
 // Questions about a canonical host, as UrlView::host() gives it. Every view returned borrows from `host`.
 namespace weft {
 
@@ -15,6 +17,9 @@ std::string_view without_www(std::string_view host);
 // By the Public Suffix List: "a.b.co.uk" gives "b.co.uk". An IP literal or a public suffix gives itself.
 // A trailing dot is dropped. Safe from any thread.
 std::string_view registrable_domain(std::string_view host);
+
+// What a walk counts as one domain: the registrable domain, or the host without its "www.".
+std::string_view walk_domain(std::string_view host, WalkGroup group);
 
 bool is_public_suffix(std::string_view host);
 

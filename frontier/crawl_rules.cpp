@@ -37,8 +37,7 @@ CrawlRules::CrawlRules(const ScopeSettings& settings)
 CrawlRules::~CrawlRules() = default;
 
 std::string_view CrawlRules::walk_domain(std::string_view host) const {
-  return settings_.walk_group == WalkGroup::site ? registrable_domain(host)
-                                                 : without_www(without_trailing_dot(host));
+  return weft::walk_domain(host, settings_.walk_group);
 }
 
 Fingerprint CrawlRules::key_of(UrlView url, Purpose purpose) const {
