@@ -5,7 +5,7 @@
 #include <string>
 #include <unordered_map>
 
-#include "engine/net/connection.hpp"
+#include "engine/net/http/connection.hpp"
 
 namespace weft::net {
 

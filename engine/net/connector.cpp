@@ -1,6 +1,6 @@
 #include "engine/net/connector.hpp"
 
-#include "engine/net/tunnel.hpp"
+#include "engine/net/proxy/tunnel.hpp"
 
 namespace weft::net {
 namespace {

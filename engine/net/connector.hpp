@@ -4,8 +4,8 @@
 #include <unordered_map>
 
 #include "engine/net/dialer.hpp"
+#include "engine/net/dns/resolver.hpp"
 #include "engine/net/net_context.hpp"
-#include "engine/net/resolver.hpp"
 
 namespace weft::net {
 

@@ -6,7 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/version.hpp"
-#include "engine/net/head_repair.hpp"
+#include "engine/net/http/head_repair.hpp"
 
 namespace weft {
 namespace {

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "engine/net/access.hpp"
 #include "engine/net/address_guard.hpp"
-#include "engine/net/cookie.hpp"
+#include "engine/net/cookies/cookie.hpp"
 #include "engine/net/fetcher.hpp"
-#include "engine/net/proxy.hpp"
-#include "engine/net/tls_context.hpp"
+#include "engine/net/http/access.hpp"
+#include "engine/net/proxy/proxy.hpp"
+#include "engine/net/tls/tls_context.hpp"
 
 namespace weft {
 

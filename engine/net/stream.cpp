@@ -1,7 +1,7 @@
 #include "engine/net/stream.hpp"
 
 #include "engine/net/sleeper.hpp"
-#include "engine/net/tls_client.hpp"
+#include "engine/net/tls/tls_client.hpp"
 
 namespace weft::net {
 

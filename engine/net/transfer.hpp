@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/net/connector.hpp"
-#include "engine/net/cookie_jar.hpp"
+#include "engine/net/cookies/cookie_jar.hpp"
 
 namespace weft::net {
 

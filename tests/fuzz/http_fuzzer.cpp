@@ -2,10 +2,10 @@
 
 #include <cassert>
 
-#include "engine/net/cookie_jar.hpp"
-#include "engine/net/dns_message.hpp"
-#include "engine/net/head_repair.hpp"
-#include "engine/net/request_head.hpp"
+#include "engine/net/cookies/cookie_jar.hpp"
+#include "engine/net/dns/dns_message.hpp"
+#include "engine/net/http/head_repair.hpp"
+#include "engine/net/http/request_head.hpp"
 #include "tests/net/read_in_pieces.hpp"
 
 namespace {

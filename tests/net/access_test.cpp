@@ -1,4 +1,4 @@
-#include "engine/net/access.hpp"
+#include "engine/net/http/access.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "engine/net/body_budget.hpp"
+#include "engine/net/http/body_budget.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "engine/net/cookie_jar.hpp"
+#include "engine/net/cookies/cookie_jar.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "core/error.hpp"
-#include "engine/net/dns_message.hpp"
+#include "engine/net/dns/dns_message.hpp"
 #include "tests/net/client.hpp"
 #include "tests/support/dns_server.hpp"
 #include "tests/support/dnsmasq.hpp"

@@ -1,4 +1,4 @@
-#include "engine/net/proxy.hpp"
+#include "engine/net/proxy/proxy.hpp"
 
 #include <gtest/gtest.h>
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "engine/net/response_reader.hpp"
+#include "engine/net/http/response_reader.hpp"
 
 namespace weft::test {
 

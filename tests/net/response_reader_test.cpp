@@ -1,4 +1,4 @@
-#include "engine/net/response_reader.hpp"
+#include "engine/net/http/response_reader.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,0 +1,306 @@
+#include <fmt/core.h>
+#include <nghttp2/nghttp2.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <array>
+#include <map>
+
+#include "engine/net/http/connection.hpp"
+
+namespace weft::net {
+namespace {
+
+using State = Io::State;
+using End = Exchange::End;
+
+// What a server may send to a body that has been told to wait.
+constexpr int32_t stream_window_bytes = 512 << 10;
+constexpr int32_t connection_window_bytes = 16 << 20;
+constexpr size_t max_streams = 100;
+
+std::string_view text_of(const uint8_t* bytes, size_t size) {
+  return {reinterpret_cast<const char*>(bytes), size};
+}
+
+// nghttp2 copies both, and puts the name in lower case.
+nghttp2_nv to_pair(std::string_view name, std::string_view value) {
+  const auto bytes = [](std::string_view text) {
+    return reinterpret_cast<uint8_t*>(const_cast<char*>(text.data()));
+  };
+  return {bytes(name), bytes(value), name.size(), value.size(), NGHTTP2_NV_FLAG_NONE};
+}
+
+// nghttp2 gives each connection a 16 KiB frame buffer for life, and a request fills only its start. Recycled
+// memory would stay resident, so the block's whole pages are handed back to the kernel until they are used.
+void* reallocate(void* old_block, size_t size, void* /*user*/) {
+  if (old_block != nullptr) return std::realloc(old_block, size);
+  static const auto page_bytes = static_cast<size_t>(sysconf(_SC_PAGESIZE));
+  void* block = std::malloc(size);
+  void* first_page = block;
+  if (block != nullptr && size >= (16 << 10) &&
+      std::align(page_bytes, page_bytes, first_page, size) != nullptr) {
+    madvise(first_page, size - size % page_bytes, MADV_DONTNEED);
+  }
+  return block;
+}
+
+nghttp2_mem allocator() {
+  return {nullptr, [](size_t size, void*) { return std::malloc(size); },
+          [](void* block, void*) { std::free(block); },
+          [](size_t count, size_t size, void*) { return std::calloc(count, size); }, reallocate};
+}
+
+// One stream's frames, retold to a ResponseReader as HTTP/1.1, so that both versions share every rule and
+// limit.
+struct Call {
+  void on_header(std::string_view name, std::string_view value) {
+    if (exchange.reader.done() || exchange.response.status != 0) return;  // Trailers are of no use.
+    if (name == ":status") {
+      head.append("HTTP/1.1 ").append(value).append(" \r\n");
+    } else {
+      head.append(name).append(": ").append(value).append("\r\n");
+    }
+    if (head.size() > ResponseReader::max_head_bytes) on_head_end();
+  }
+
+  void on_head_end() {
+    if (!head.empty()) exchange.feed(std::exchange(head, {}) + "\r\n");
+  }
+
+  void on_close(uint32_t code) {
+    open = false;
+    if (exchange.reader.done()) return;
+    if (code == NGHTTP2_REFUSED_STREAM && exchange.response.status == 0) end = End::refused;
+    if (code == NGHTTP2_HTTP_1_1_REQUIRED || code == NGHTTP2_PROTOCOL_ERROR) end = End::needs_http1;
+    exchange.reader.fail({Failure::disconnected,
+                          fmt::format("the HTTP/2 stream ended with {}", nghttp2_http2_strerror(code))});
+  }
+
+  bool finished() const { return exchange.reader.done() || exchange.reader.draining(); }
+
+  Exchange& exchange;
+  Sleeper& sleeper;
+  std::string head;
+  size_t withheld_bytes = 0;  // Received, and not yet given back to the stream's window.
+  bool open = true;
+  End end = End::answered;
+};
+
+// Reads and writes in callbacks, whichever streams are open; each exchange sleeps until its own has news.
+class Http2Connection final : public Connection {
+ public:
+  Http2Connection(EventLoop& loop, std::unique_ptr<Stream> stream) : loop_(loop), stream_(std::move(stream)) {
+    nghttp2_option* options = nullptr;
+    if (nghttp2_option_new(&options) != 0) throw std::bad_alloc();
+    nghttp2_option_set_no_auto_window_update(options, 1);
+    nghttp2_mem memory = allocator();
+    const int status = nghttp2_session_client_new3(&session_, callbacks(), this, options, &memory);
+    nghttp2_option_del(options);
+    if (status != 0) throw std::bad_alloc();
+    const std::array<nghttp2_settings_entry, 2> settings = {
+        {{NGHTTP2_SETTINGS_ENABLE_PUSH, 0}, {NGHTTP2_SETTINGS_INITIAL_WINDOW_SIZE, stream_window_bytes}}};
+    nghttp2_submit_settings(session_, NGHTTP2_FLAG_NONE, settings.data(), settings.size());
+    nghttp2_session_set_local_window_size(session_, NGHTTP2_FLAG_NONE, 0, connection_window_bytes);
+    receive();
+  }
+
+  ~Http2Connection() override { nghttp2_session_del(session_); }
+
+  Task<End> exchange(const RequestHead& head, Exchange& exchange) override {
+    Sleeper sleeper(loop_);
+    Call call{exchange, sleeper};
+    const int32_t id = capacity() > 0 ? submit(head) : -1;
+    if (id < 0) {
+      call.on_close(NGHTTP2_REFUSED_STREAM);
+      co_return call.end;
+    }
+    const Registration registration(calls_, id, call);
+    send();
+    while (!call.finished()) {
+      if (call.withheld_bytes > 0) {
+        co_await exchange.wait_for_memory();
+        nghttp2_session_consume_stream(session_, id, std::exchange(call.withheld_bytes, 0));
+        send();
+      } else if (Clock::now() < exchange.deadline) {
+        co_await sleeper.until(exchange.deadline);
+      } else {
+        retired_ |= exchange.response.status == 0;  // It may have died silently.
+        exchange.time_out();
+      }
+    }
+    exchange.reader.finish(true);
+    if (call.open) {
+      nghttp2_submit_rst_stream(session_, NGHTTP2_FLAG_NONE, id, NGHTTP2_CANCEL);
+      send();
+    }
+    retired_ |= call.end == End::needs_http1;
+    co_return call.end;
+  }
+
+  size_t capacity() const override {
+    if (ended_ || retired_ || nghttp2_session_check_request_allowed(session_) == 0) return 0;
+    return std::min<size_t>(
+        max_streams, nghttp2_session_get_remote_settings(session_, NGHTTP2_SETTINGS_MAX_CONCURRENT_STREAMS));
+  }
+
+  void rest(std::function<void()> on_end) override { on_end_ = std::move(on_end); }
+
+  bool resume() override {
+    on_end_ = nullptr;
+    return true;
+  }
+
+ private:
+  using Calls = std::map<int32_t, Call*>;
+
+  struct Registration {
+    Registration(Calls& all, int32_t id, Call& call) : calls(all), entry(all.emplace(id, &call).first) {}
+    ~Registration() { calls.erase(entry); }
+    Calls& calls;
+    Calls::iterator entry;
+  };
+
+  int32_t submit(const RequestHead& head) {
+    std::vector<nghttp2_nv> pairs = {to_pair(":method", "GET"), to_pair(":scheme", "https"),
+                                     to_pair(":authority", head.url().authority()),
+                                     to_pair(":path", head.url().target())};
+    for (const RequestHead::Field& field : head.fields()) pairs.push_back(to_pair(field.name, field.value));
+    return nghttp2_submit_request(session_, nullptr, pairs.data(), pairs.size(), nullptr, nullptr);
+  }
+
+  void receive() {
+    const std::span<char> buffer = scratch_buffer();
+    Io io;
+    while (!ended_ && io.state == State::moved) {
+      io = stream_->read(buffer);
+      if (io.bytes > 0 &&
+          nghttp2_session_mem_recv(session_, reinterpret_cast<uint8_t*>(buffer.data()), io.bytes) < 0) {
+        end(End::needs_http1);
+      }
+    }
+    if (!io.blocked()) return end(End::unanswered);
+    stream_->when_unblocked(io, [this] { on_ready(); });
+  }
+
+  // Frames are gathered, so that they share a TLS record and a system call.
+  void send() {
+    while (!ended_) {
+      const uint8_t* frame = nullptr;
+      ssize_t size = 0;
+      while (unsent_.size() < (16 << 10) && (size = nghttp2_session_mem_send(session_, &frame)) > 0) {
+        unsent_ += text_of(frame, size);
+      }
+      if (size < 0) return end(End::needs_http1);
+      if (unsent_.empty()) return;
+      const Io io = stream_->write(unsent_);
+      unsent_.erase(0, io.bytes);
+      if (io.blocked()) return stream_->when_unblocked(io, [this] { on_ready(); });
+      if (io.state != State::moved) end(End::unanswered);
+    }
+  }
+
+  void on_ready() {
+    receive();
+    send();
+    if (on_end_ && capacity() == 0) std::exchange(on_end_, {})();
+  }
+
+  void end(End reason) {
+    ended_ = true;
+    for (const auto& [id, call] : calls_) {
+      if (call->finished()) continue;
+      if (reason == End::needs_http1 || call->exchange.response.wire_bytes == 0) call->end = reason;
+      call->exchange.reader.fail({Failure::disconnected, "the connection ended before the response did"});
+      call->sleeper.wake();
+    }
+  }
+
+  template <typename Action>
+  int tell(int32_t id, const Action& action) {
+    const auto found = calls_.find(id);
+    if (found == calls_.end()) return 0;
+    Call& call = *found->second;
+    action(call);
+    if (call.finished() || call.withheld_bytes > 0) call.sleeper.wake();
+    return 0;
+  }
+
+  int on_data(int32_t id, std::string_view data) {
+    nghttp2_session_consume_connection(session_, data.size());
+    return tell(id, [&](Call& call) {
+      call.exchange.feed(data);
+      if (call.exchange.share.may_grow()) {
+        nghttp2_session_consume_stream(session_, id, data.size());
+      } else {
+        call.withheld_bytes += data.size();
+      }
+    });
+  }
+
+  int on_frame(const nghttp2_frame& frame) {
+    if (frame.hd.type == NGHTTP2_GOAWAY && blames_http2(frame.goaway.error_code)) end(End::needs_http1);
+    if (frame.hd.type != NGHTTP2_HEADERS && frame.hd.type != NGHTTP2_DATA) return 0;
+    return tell(frame.hd.stream_id, [&](Call& call) {
+      call.on_head_end();
+      if ((frame.hd.flags & NGHTTP2_FLAG_END_STREAM) != 0) call.exchange.reader.finish(true);
+    });
+  }
+
+  static bool blames_http2(uint32_t code) {
+    return code != NGHTTP2_NO_ERROR && code != NGHTTP2_INTERNAL_ERROR && code != NGHTTP2_ENHANCE_YOUR_CALM;
+  }
+
+  static Http2Connection& self(void* user) { return *static_cast<Http2Connection*>(user); }
+
+  static const nghttp2_session_callbacks* callbacks() {
+    static const nghttp2_session_callbacks* const table = [] {
+      nghttp2_session_callbacks* made = nullptr;
+      if (nghttp2_session_callbacks_new(&made) != 0) throw std::bad_alloc();
+      nghttp2_session_callbacks_set_on_header_callback(
+          made, [](nghttp2_session*, const nghttp2_frame* frame, const uint8_t* name, size_t name_size,
+                   const uint8_t* value, size_t value_size, uint8_t, void* user) {
+            return self(user).tell(frame->hd.stream_id, [&](Call& call) {
+              call.on_header(text_of(name, name_size), text_of(value, value_size));
+            });
+          });
+      nghttp2_session_callbacks_set_on_data_chunk_recv_callback(
+          made, [](nghttp2_session*, uint8_t, int32_t id, const uint8_t* data, size_t size, void* user) {
+            return self(user).on_data(id, text_of(data, size));
+          });
+      nghttp2_session_callbacks_set_on_frame_recv_callback(
+          made, [](nghttp2_session*, const nghttp2_frame* frame, void* user) {
+            return self(user).on_frame(*frame);
+          });
+      nghttp2_session_callbacks_set_on_frame_send_callback(
+          made, [](nghttp2_session*, const nghttp2_frame* frame, void* user) {
+            // nghttp2 sends this by itself when the server has broken the protocol.
+            if (frame->hd.type == NGHTTP2_GOAWAY) self(user).end(End::needs_http1);
+            return 0;
+          });
+      nghttp2_session_callbacks_set_on_stream_close_callback(
+          made, [](nghttp2_session*, int32_t id, uint32_t code, void* user) {
+            return self(user).tell(id, [code](Call& call) { call.on_close(code); });
+          });
+      return made;
+    }();
+    return table;
+  }
+
+  EventLoop& loop_;
+  std::unique_ptr<Stream> stream_;
+  nghttp2_session* session_ = nullptr;
+  Calls calls_;
+  std::string unsent_;
+  bool retired_ = false;  // Open streams may finish, but no new one starts.
+  bool ended_ = false;
+  std::function<void()> on_end_;
+};
+
+}  // namespace
+
+std::unique_ptr<Connection> make_http2_connection(EventLoop& loop, std::unique_ptr<Stream> stream) {
+  return std::make_unique<Http2Connection>(loop, std::move(stream));
+}
+
+}  // namespace weft::net

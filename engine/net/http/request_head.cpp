@@ -1,0 +1,64 @@
+#include "engine/net/http/request_head.hpp"
+
+#include "core/ascii.hpp"
+#include "engine/net/http/head_repair.hpp"
+
+namespace weft::net {
+namespace {
+
+constexpr std::string_view mask = "[redacted]";
+
+void append_cookie(std::string& header, std::string_view name, std::string_view value) {
+  if (!header.empty()) header += "; ";
+  if (!name.empty()) header.append(name).append("=");
+  header += value;
+}
+
+}  // namespace
+
+RequestHead::RequestHead(const Request& request, std::string_view user_agent,
+                         const std::vector<const Header*>& access, const std::vector<const Cookie*>& cookies)
+    : url_(request.url) {
+  fields_.reserve(6 + access.size());
+  set("User-Agent", user_agent);
+  set("Accept", "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8");
+  set("Accept-Encoding", "gzip, deflate, br, zstd");
+  if (!request.if_none_match.empty()) set("If-None-Match", request.if_none_match);
+  if (!request.if_modified_since.empty()) set("If-Modified-Since", request.if_modified_since);
+  for (const Header* header : access) {
+    if (ascii::iequals(header->name, "cookie")) {
+      add_cookie({}, header->value, true);
+    } else {
+      set(header->name, header->value, true);
+    }
+  }
+  for (const Cookie* cookie : cookies) add_cookie(cookie->name, cookie->value, cookie->secret);
+  if (!cookies_.empty()) fields_.push_back({"Cookie", cookies_, shown_cookies_});
+}
+
+// A value that could end its line is left out: validators come from crawled responses.
+void RequestHead::set(std::string_view name, std::string_view value, bool secret) {
+  if (std::any_of(value.begin(), value.end(), is_control)) return;
+  std::erase_if(fields_, [name](const Field& field) { return ascii::iequals(field.name, name); });
+  fields_.push_back({name, value, secret ? mask : value});
+}
+
+void RequestHead::add_cookie(std::string_view name, std::string_view value, bool secret) {
+  append_cookie(cookies_, name, value);
+  append_cookie(shown_cookies_, name, secret ? mask : value);
+}
+
+std::string RequestHead::serialise(std::string_view Field::*value) const {
+  std::string text;
+  text.reserve(256 + url_.str().size() + cookies_.size());
+  text.append("GET ")
+      .append(url_.target())
+      .append(" HTTP/1.1\r\nHost: ")
+      .append(url_.authority())
+      .append("\r\n");
+  for (const Field& field : fields_) text.append(field.name).append(": ").append(field.*value).append("\r\n");
+  text += "\r\n";
+  return text;
+}
+
+}  // namespace weft::net

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/url.hpp"
+#include "engine/net/cookies/cookie.hpp"
+#include "engine/net/fetcher.hpp"
+#include "engine/net/http/access.hpp"
+
+namespace weft::net {
+
+// The header fields of one GET, for either version of HTTP. Borrows from all that it is made from.
+class RequestHead {
+ public:
+  struct Field {
+    std::string_view name;
+    std::string_view value;
+    std::string_view shown;  // The value with its secrets masked.
+  };
+
+  RequestHead(const Request& request, std::string_view user_agent, const std::vector<const Header*>& access,
+              const std::vector<const Cookie*>& cookies);
+  RequestHead(const RequestHead&) = delete;
+
+  UrlView url() const { return url_; }
+  // All but Host.
+  const std::vector<Field>& fields() const { return fields_; }
+
+  std::string text() const { return serialise(&Field::value); }
+  std::string text_without_secrets() const { return serialise(&Field::shown); }
+
+ private:
+  void set(std::string_view name, std::string_view value, bool secret = false);
+  void add_cookie(std::string_view name, std::string_view value, bool secret);
+  std::string serialise(std::string_view Field::*value) const;
+
+  UrlView url_;
+  std::vector<Field> fields_;
+  std::string cookies_;
+  std::string shown_cookies_;
+};
+
+}  // namespace weft::net

@@ -1,0 +1,117 @@
+#include "engine/net/tls/certificate_verifier.hpp"
+
+#include <fmt/core.h>
+#include <openssl/err.h>
+#include <openssl/x509v3.h>
+
+#include <limits>
+
+#include "core/address.hpp"
+#include "core/error.hpp"
+
+namespace weft::net {
+namespace {
+
+std::string fingerprint(const X509* certificate) {
+  std::string digest(EVP_MAX_MD_SIZE, '\0');
+  unsigned size = 0;
+  if (X509_digest(certificate, EVP_sha256(), reinterpret_cast<unsigned char*>(digest.data()), &size) != 1) {
+    throw Error("OpenSSL cannot compute SHA-256");
+  }
+  digest.resize(size);
+  return digest;
+}
+
+int check_name(X509* leaf, const std::string& host) {
+  if (const auto address = Address::parse(host)) {
+    return X509_check_ip_asc(leaf, address->str().c_str(), 0) == 1 ? X509_V_OK
+                                                                   : X509_V_ERR_IP_ADDRESS_MISMATCH;
+  }
+  // To OpenSSL, a name that starts with a dot means any subdomain.
+  const bool matches =
+      !host.starts_with('.') &&
+      X509_check_host(leaf, host.data(), host.size(), X509_CHECK_FLAG_NO_PARTIAL_WILDCARDS, nullptr) == 1;
+  return matches ? X509_V_OK : X509_V_ERR_HOSTNAME_MISMATCH;
+}
+
+std::time_t first_expiry(STACK_OF(X509) * chain) {
+  std::time_t first = std::numeric_limits<std::time_t>::max();
+  for (int i = 0; i < sk_X509_num(chain); ++i) {
+    std::tm expiry{};
+    ASN1_TIME_to_tm(X509_get0_notAfter(sk_X509_value(chain, i)), &expiry);
+    first = std::min(first, timegm(&expiry));
+  }
+  return first;
+}
+
+bool lacks_root(int error) {
+  return error == X509_V_ERR_UNABLE_TO_GET_ISSUER_CERT_LOCALLY ||
+         error == X509_V_ERR_UNABLE_TO_GET_ISSUER_CERT || error == X509_V_ERR_SELF_SIGNED_CERT_IN_CHAIN ||
+         error == X509_V_ERR_DEPTH_ZERO_SELF_SIGNED_CERT;
+}
+
+int build_chain(X509_STORE* roots, X509_STORE_CTX* presented, std::time_t& good_until) {
+  const std::unique_ptr<X509_STORE_CTX, decltype(&X509_STORE_CTX_free)> attempt(X509_STORE_CTX_new(),
+                                                                                X509_STORE_CTX_free);
+  if (!attempt || X509_STORE_CTX_init(attempt.get(), roots, X509_STORE_CTX_get0_cert(presented),
+                                      X509_STORE_CTX_get0_untrusted(presented)) != 1) {
+    return X509_V_ERR_OUT_OF_MEM;
+  }
+  // These carry the purpose (a TLS server) and the security level.
+  X509_VERIFY_PARAM_set1(X509_STORE_CTX_get0_param(attempt.get()), X509_STORE_CTX_get0_param(presented));
+  if (X509_verify_cert(attempt.get()) != 1) {
+    const int error = X509_STORE_CTX_get_error(attempt.get());
+    return error != X509_V_OK ? error : X509_V_ERR_UNSPECIFIED;
+  }
+  good_until = first_expiry(X509_STORE_CTX_get0_chain(attempt.get()));
+  return X509_V_OK;
+}
+
+}  // namespace
+
+CertificateVerifier::CertificateVerifier(const std::filesystem::path& ca_file)
+    : roots_(X509_STORE_new(), X509_STORE_free) {
+  if (!roots_) throw std::bad_alloc();
+  X509_STORE_set_flags(roots(), X509_V_FLAG_PARTIAL_CHAIN);  // The user may supply just an intermediate.
+  X509_LOOKUP_add_dir(X509_STORE_add_lookup(roots(), X509_LOOKUP_hash_dir()), nullptr, X509_FILETYPE_DEFAULT);
+  // Added now, since the store's list of look-ups has no lock.
+  X509_LOOKUP* files = X509_STORE_add_lookup(roots(), X509_LOOKUP_file());
+  if (ca_file.empty()) return;
+  const bool loaded = X509_load_cert_file(files, ca_file.c_str(), X509_FILETYPE_PEM) > 0;
+  ERR_clear_error();
+  if (!loaded) {
+    throw UsageError(fmt::format("fetch.ca_file: cannot read PEM certificates from {}", ca_file.string()));
+  }
+  // OpenSSL would decode their extensions at first use, behind atomics that ThreadSanitizer can't see.
+  const auto* loaded_roots = X509_STORE_get0_objects(roots());
+  for (int i = 0; i < sk_X509_OBJECT_num(loaded_roots); ++i)
+    X509_check_purpose(X509_OBJECT_get0_X509(sk_X509_OBJECT_value(loaded_roots, i)), -1, 0);
+}
+
+int CertificateVerifier::verify(X509_STORE_CTX* presented, const std::string& host) {
+  X509* leaf = X509_STORE_CTX_get0_cert(presented);
+  const std::string key = fingerprint(leaf);
+  std::unique_lock lock(mutex_);
+  const std::time_t* remembered = verified_.find(key);
+  std::time_t good_until = remembered != nullptr ? *remembered : 0;
+  lock.unlock();
+  if (std::time(nullptr) >= good_until) {
+    if (const int error = verify_chain(presented, good_until); error != X509_V_OK) return error;
+    const std::lock_guard relock(mutex_);
+    verified_[key] = good_until;
+  }
+  return check_name(leaf, host);
+}
+
+// Roots are read one by one from the system's hashed directory. The bundle takes tens of milliseconds to
+// parse, so it is loaded only once that has not been enough.
+int CertificateVerifier::verify_chain(X509_STORE_CTX* presented, std::time_t& good_until) {
+  const int error = build_chain(roots(), presented, good_until);
+  if (!lacks_root(error)) return error;
+  std::call_once(bundle_loaded_, [this] {
+    X509_LOOKUP_load_file(X509_STORE_add_lookup(roots(), X509_LOOKUP_file()), nullptr, X509_FILETYPE_DEFAULT);
+  });
+  return build_chain(roots(), presented, good_until);
+}
+
+}  // namespace weft::net

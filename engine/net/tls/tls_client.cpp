@@ -1,0 +1,177 @@
+#include "engine/net/tls/tls_client.hpp"
+
+#include <fmt/core.h>
+#include <openssl/err.h>
+#include <openssl/ssl.h>
+
+#include "core/domain.hpp"
+
+namespace weft::net {
+namespace {
+
+using State = Io::State;
+
+TlsClient& client_of(const SSL* ssl) { return *static_cast<TlsClient*>(SSL_get_app_data(ssl)); }
+
+std::string_view without_final_dot(std::string_view host) {
+  return host.substr(0, host.size() - (host.ends_with('.') ? 1 : 0));
+}
+
+// Certificates take several kilobytes each once parsed. OpenSSL needs only the leaf after the handshake,
+// but would keep them all for as long as the connection or its session lives.
+void drop_intermediates(const SSL* ssl) {
+  STACK_OF(X509)* chain = SSL_get_peer_cert_chain(ssl);
+  while (sk_X509_num(chain) > 1) X509_free(sk_X509_pop(chain));
+}
+
+// A session ticket makes OpenSSL allocate its write buffer again, and SSL_MODE_RELEASE_BUFFERS does not free
+// that. Between records only: older versions free a read buffer that is still in use (CVE-2024-4741).
+void release_buffers(SSL* ssl) {
+  if (SSL_has_pending(ssl) == 0 && std::string_view(SSL_rstate_string(ssl)) == "RH") SSL_free_buffers(ssl);
+}
+
+}  // namespace
+
+TlsClient::TlsClient(TlsContext& context, Socket& socket, UrlView url, bool offer_http2)
+    : context_(context),
+      socket_(socket),
+      origin_(url.origin()),
+      host_(without_final_dot(url.host())),
+      ssl_(SSL_new(context.native())) {
+  BIO* bio = BIO_new(socket_method());
+  if (ssl_ == nullptr || bio == nullptr) throw std::bad_alloc();
+  BIO_set_data(bio, this);
+  BIO_set_init(bio, 1);
+  SSL_set_bio(ssl_, bio, bio);
+  SSL_set_app_data(ssl_, this);
+  SSL_set_connect_state(ssl_);
+  if (!is_ip_literal(host_)) SSL_set_tlsext_host_name(ssl_, host_.c_str());  // RFC 6066 3
+  const std::string_view protocols = offer_http2 ? "\x02h2\x08http/1.1" : "\x08http/1.1";
+  SSL_set_alpn_protos(ssl_, reinterpret_cast<const unsigned char*>(protocols.data()), protocols.size());
+  if (const TlsContext::Session session = context.session_for(origin_)) SSL_set_session(ssl_, session.get());
+}
+
+TlsClient::~TlsClient() {
+  if (SSL_is_init_finished(ssl_) == 1) {
+    if (end_ == State::moved) SSL_shutdown(ssl_);
+    SSL_set_shutdown(ssl_, SSL_SENT_SHUTDOWN);  // Or OpenSSL would spoil the session.
+    ERR_clear_error();
+  }
+  SSL_free(ssl_);
+}
+
+Io TlsClient::handshake() {
+  const Duration before = thread_cpu_time();
+  ERR_clear_error();
+  const int result = SSL_do_handshake(ssl_);
+  const State state = result == 1 ? State::moved : state_after(result);
+  if (result == 1) drop_intermediates(ssl_);
+  if (end_ != State::moved) context_.set_session(origin_, nullptr);
+  context_.add_handshake_time(thread_cpu_time() - before);
+  return {state};
+}
+
+Fault TlsClient::handshake_fault() const {
+  const long verdict = SSL_get_verify_result(ssl_);
+  if (verdict == X509_V_ERR_UNABLE_TO_GET_ISSUER_CERT_LOCALLY ||
+      verdict == X509_V_ERR_UNABLE_TO_VERIFY_LEAF_SIGNATURE) {
+    return {Failure::tls_certificate,
+            fmt::format("the certificate of {} has an unknown issuer: the server may have left out an "
+                        "intermediate certificate, which fetch.ca_file can supply",
+                        host_)};
+  }
+  if (verdict != X509_V_OK) {
+    return {Failure::tls_certificate, fmt::format("the certificate of {} is not valid: {}", host_,
+                                                  X509_verify_cert_error_string(verdict))};
+  }
+  const char* reason = ERR_reason_error_string(error_);
+  return {Failure::tls_handshake,
+          fmt::format("the TLS handshake failed: {}",
+                      reason != nullptr ? reason : "the server closed the connection")};
+}
+
+bool TlsClient::chose_http2() const {
+  const unsigned char* protocol = nullptr;
+  unsigned size = 0;
+  SSL_get0_alpn_selected(ssl_, &protocol, &size);
+  return std::string_view(reinterpret_cast<const char*>(protocol), size) == "h2";
+}
+
+// OpenSSL gives one record a call.
+Io TlsClient::read(std::span<char> into) {
+  size_t total = 0;
+  State state = end_;
+  while (state == State::moved && total < into.size()) {
+    size_t bytes = 0;
+    const int result = SSL_read_ex(ssl_, into.data() + total, into.size() - total, &bytes);
+    if (result != 1) state = state_after(result);
+    total += bytes;
+  }
+  if (state == State::wants_read) release_buffers(ssl_);
+  return {total > 0 ? State::moved : state, total};
+}
+
+Io TlsClient::write(std::string_view bytes) {
+  if (end_ != State::moved) return {State::broken};
+  size_t written = 0;
+  const int result = SSL_write_ex(ssl_, bytes.data(), bytes.size(), &written);
+  return {result == 1 ? State::moved : state_after(result), written};
+}
+
+bool TlsClient::has_unread_bytes() const { return end_ != State::moved || SSL_has_pending(ssl_) == 1; }
+
+Io::State TlsClient::state_after(int result) {
+  switch (SSL_get_error(ssl_, result)) {
+    case SSL_ERROR_WANT_READ: return State::wants_read;
+    case SSL_ERROR_WANT_WRITE: return State::wants_write;
+    case SSL_ERROR_ZERO_RETURN: end_ = State::closed; break;
+    default: end_ = socket_state_ == State::closed ? State::cut : State::broken;
+  }
+  error_ = ERR_peek_last_error();
+  ERR_clear_error();
+  return end_;
+}
+
+int TlsClient::on_certificate(X509_STORE_CTX* presented, void* /*unused*/) {
+  TlsClient& client = client_of(
+      static_cast<SSL*>(X509_STORE_CTX_get_ex_data(presented, SSL_get_ex_data_X509_STORE_CTX_idx())));
+  ERR_set_mark();
+  const int verdict = client.context_.verifier().verify(presented, client.host_);
+  ERR_pop_to_mark();
+  X509_STORE_CTX_set_error(presented, verdict);
+  return verdict == X509_V_OK ? 1 : 0;
+}
+
+int TlsClient::on_new_session(SSL* ssl, SSL_SESSION* session) {
+  TlsClient& client = client_of(ssl);
+  client.context_.set_session(client.origin_, TlsContext::Session(session, SSL_SESSION_free));
+  return 1;  // The reference is ours now.
+}
+
+// OpenSSL's own socket BIO would raise SIGPIPE, and read again from a socket known to be empty.
+const BIO_METHOD* TlsClient::socket_method() {
+  static constexpr auto report = [](BIO* bio, Io io, size_t* bytes, int direction) {
+    static_cast<TlsClient*>(BIO_get_data(bio))->socket_state_ = io.state;
+    BIO_clear_retry_flags(bio);
+    if (io.blocked()) BIO_set_flags(bio, direction | BIO_FLAGS_SHOULD_RETRY);
+    *bytes = io.bytes;
+    return io.state == State::moved ? 1 : 0;
+  };
+  static const BIO_METHOD* const method = [] {
+    BIO_METHOD* made = BIO_meth_new(BIO_get_new_index() | BIO_TYPE_SOURCE_SINK, "weft socket");
+    BIO_meth_set_read_ex(made, [](BIO* bio, char* data, size_t size, size_t* bytes) {
+      return report(bio, static_cast<TlsClient*>(BIO_get_data(bio))->socket_.read({data, size}), bytes,
+                    BIO_FLAGS_READ);
+    });
+    BIO_meth_set_write_ex(made, [](BIO* bio, const char* data, size_t size, size_t* bytes) {
+      return report(bio, static_cast<TlsClient*>(BIO_get_data(bio))->socket_.write({data, size}), bytes,
+                    BIO_FLAGS_WRITE);
+    });
+    BIO_meth_set_ctrl(made,
+                      [](BIO*, int command, long, void*) { return command == BIO_CTRL_FLUSH ? 1L : 0L; });
+    return made;
+  }();
+  return method;
+}
+
+}  // namespace weft::net
