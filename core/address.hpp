@@ -22,7 +22,7 @@ struct Address {
 
 struct AddressRange {
   Address first;
-  uint8_t prefix_bits = 128;  // Of the 128-bit form.
+  uint8_t prefix_bits = 128;  // Counted in the 128-bit form, so an IPv4 /8 is 104.
 
   // CIDR, or a single address.
   static std::optional<AddressRange> parse(std::string_view text);

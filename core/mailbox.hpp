@@ -33,7 +33,7 @@ class Mailbox {
     drained_.wait(lock, [&] { return closed_ || !full(); });
   }
 
-  // Nothing once the deadline has passed, or once it is closed and empty.
+  // Waits for an item. Returns nothing if the deadline passes first, or if the mailbox is closed and empty.
   std::optional<Item> take(Instant deadline = Instant::max()) {
     std::unique_lock lock(mutex_);
     if (deadline != Instant::min())
@@ -47,7 +47,7 @@ class Mailbox {
 
   std::optional<Item> try_take() { return take(Instant::min()); }
 
-  // Nobody waits from now on.
+  // Wakes every waiting thread. From now on, take() and wait_for_room() return at once.
   void close() {
     {
       const std::lock_guard lock(mutex_);

@@ -36,7 +36,7 @@ struct Image {
   std::string_view title;
   std::optional<uint32_t> width;
   std::optional<uint32_t> height;
-  bool from_meta = false;  // og:image, which has no alt attribute to miss.
+  bool from_meta = false;  // The image comes from og:image, so it has no alt attribute.
   bool operator==(const Image&) const = default;
 };
 
@@ -76,7 +76,7 @@ enum class Purpose : uint8_t {
 
 // How a recrawl failed to get a page whose earlier content is kept.
 struct Setback {
-  Outcome outcome = Outcome::ok;  // Stays so if no request was made.
+  Outcome outcome = Outcome::ok;  // It stays `ok` if no request was made.
   uint16_t status = 0;
   std::string_view error;
 
@@ -94,22 +94,23 @@ struct Page {
   uint16_t depth = 0;
   std::string_view parent;
   std::string_view content_type;
-  std::optional<uint64_t> bytes;  // Of the decoded body; missing if none was downloaded.
+  std::optional<uint64_t> bytes;  // The decoded body's size; missing if no body was downloaded.
   Truncation truncation = Truncation::none;
   std::string_view redirect_to;
-  std::optional<Hash128> content_hash;  // Of the decoded body.
+  std::optional<Hash128> content_hash;  // The decoded body's hash.
   std::string_view etag;
   std::string_view last_modified;
-  // Of the last WARC record that holds its payload; the digest is empty if there is none.
+  // These two describe the last WARC record that holds the page's payload. The digest is empty if there is
+  // none.
   std::string_view archive_digest;
   WallTime archived_at;
   uint32_t pass = 0;  // 0 in the first crawl, then one more for each recrawl.
   Change change = Change::none;
-  Setback setback;  // For Change::unreachable.
+  Setback setback;  // Set only with Change::unreachable.
   bool requisites_sought = false;
   Content content;
   std::string_view latest_error() const { return change == Change::unreachable ? setback.error : error; }
-  // Whether it was read to its end, or said where it has gone.
+  // Whether the response was read to its end, or was a redirect.
   bool is_sound() const {
     return outcome == Outcome::redirect || (outcome == Outcome::ok && truncation == Truncation::none);
   }

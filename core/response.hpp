@@ -50,12 +50,12 @@ struct Response {
   bool cookies_changed = false;         // The jar gained a cookie, or a new value.
 
   Buffer body;                 // Without chunk framing, still in its content coding.
-  bool body_declined = false;  // The request had no use for it, so it was not downloaded.
-  bool body_capped = false;    // It went on past the request's size limit.
-  bool unclean_close = false;  // It was delimited by a TLS connection that ended without close_notify.
+  bool body_declined = false;  // The request did not want this body, so it was not downloaded.
+  bool body_capped = false;    // The body went on past the request's size limit.
+  bool unclean_close = false;  // The body ended with its TLS connection, which sent no close_notify.
   uint64_t wire_bytes = 0;
 
-  // Only if the request asked to keep them. HTTP/2 exchanges are written in HTTP/1.1 form.
+  // These are filled only if the request asked for them. HTTP/2 exchanges are written in HTTP/1.1 form.
   std::string wire_request;  // Without the values of configured secrets.
   Buffer wire_response;      // The final head and its body, as they came.
   size_t wire_head_bytes = 0;

@@ -8,8 +8,8 @@ namespace weft {
 
 struct Seed {
   std::string url;  // Canonical.
-  bool scheme_guessed =
-      false;  // Typed without a scheme: `url` is https, and http is next if that can't connect.
+  // The user typed no scheme. `url` is then https, and the crawl tries http if https can't connect.
+  bool scheme_guessed = false;
   bool operator==(const Seed&) const = default;
 };
 

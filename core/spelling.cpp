@@ -7,8 +7,8 @@
 namespace weft {
 namespace {
 
-// Levenshtein distance, with a swap of two neighbours counted as one slip.
-size_t slips_between(std::string_view a, std::string_view b) {
+// Levenshtein distance, with a swap of two neighbours counted as one edit.
+size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<size_t> row(b.size() + 1), above = row, two_above = row;
   std::iota(row.begin(), row.end(), size_t{0});
   for (size_t i = 1; i <= a.size(); ++i) {
@@ -31,8 +31,8 @@ std::optional<std::string> nearest_word(std::string_view typed, const std::vecto
   std::optional<std::string> nearest;
   size_t fewest = std::clamp<size_t>(word.size() / 3, 1, 3) + 1;
   for (const std::string& candidate : candidates) {
-    if (const size_t slips = slips_between(word, candidate); slips < fewest) {
-      fewest = slips;
+    if (const size_t edits = edit_distance(word, candidate); edits < fewest) {
+      fewest = edits;
       nearest = candidate;
     }
   }

@@ -7,7 +7,8 @@
 
 namespace weft {
 
-// The candidate that `typed` most likely stands for: one a few slips away, else one that holds it.
+// Returns the candidate that `typed` most likely stands for: the nearest within a few edits, or else one that
+// contains `typed` or is contained in it.
 std::optional<std::string> nearest_word(std::string_view typed, const std::vector<std::string>& candidates);
 
 }  // namespace weft

@@ -44,7 +44,7 @@ using QueryEncoder = std::function<std::string(std::string_view utf8)>;
 // An absolute http or https URL, serialised as the WHATWG URL Standard does, without credentials or fragment.
 class Url {
  public:
-  // Nothing if `input` is invalid, relative, or of another scheme.
+  // Returns nothing if `input` is invalid, relative, or of another scheme.
   static std::optional<Url> parse(std::string_view input);
   std::optional<Url> resolve(std::string_view reference, const QueryEncoder& encoder = {}) const;
 

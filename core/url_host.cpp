@@ -21,7 +21,8 @@ constexpr size_t max_unicode_host_bytes = 2048;
 
 constexpr EncodeSet forbidden_in_domain(" #%/:<>?@[\\]^|");
 
-// Decimal, octal or hexadecimal. Saturates, since every large number is equally wrong.
+// Reads a decimal, octal or hexadecimal part of an IPv4 address. A number that is too large saturates, since
+// the caller refuses all such numbers alike.
 std::optional<uint64_t> parse_ipv4_number(std::string_view text) {
   if (text.empty()) return std::nullopt;
   const int radix = text.starts_with("0x") ? 16 : text.starts_with('0') ? 8 : 10;
@@ -64,7 +65,7 @@ void append_ipv4(uint32_t address, Buffer& out) {
   }
 }
 
-// Unlike inet_ntop, never with a dotted tail.
+// Writes only hexadecimal groups, whereas inet_ntop may end with an IPv4 address, as in "::ffff:1.2.3.4".
 void append_ipv6(const Address& address, Buffer& out) {
   constexpr size_t pieces = 8;
   const auto piece = [&](size_t i) { return address.bytes[2 * i] << 8 | address.bytes[2 * i + 1]; };

@@ -31,7 +31,7 @@ __m128i in_range(__m128i bytes, char low, char high) {
   return _mm_cmplt_epi8(shifted, _mm_set1_epi8(static_cast<char>(-127 + high - low)));
 }
 
-// One bit a byte. The first byte is taken not to follow a slash.
+// Returns one bit for each byte that is not ordinary. The first byte is taken not to follow a slash.
 inline unsigned unusual_bits(__m128i bytes) {
   const auto equal = [&](char c) { return _mm_cmpeq_epi8(bytes, _mm_set1_epi8(c)); };
   const __m128i letters = in_range(_mm_or_si128(bytes, _mm_set1_epi8(0x20)), 'a', 'z');
@@ -71,7 +71,7 @@ size_t plain_query_end(std::string_view text, size_t at) {
   return at == text.size() || text[at] == '#' ? at : not_plain;
 }
 
-// Where the path and query that begin at `at` end, if the parser would leave them as they are.
+// Finds the end of the path and query that begin at `at`, or `not_plain` if the parser would change them.
 size_t plain_end(std::string_view text, size_t at) {
   for (bool past_scheme = false;; ++at) {
     at = skip_ordinary(text, at);
@@ -88,7 +88,8 @@ size_t plain_end(std::string_view text, size_t at) {
   }
 }
 
-// The slash after the host name that begins at `at`, if the parser would leave that name as it is.
+// Finds the slash after the host name that begins at `at`, or `not_plain` if the parser would change the
+// name.
 size_t plain_host_end(std::string_view text, size_t at) {
   size_t last_label = at;
   for (; at < text.size() && text[at] != '/'; ++at) {
@@ -137,7 +138,8 @@ bool UrlResolver::append(std::string_view reference, Buffer& out) const {
   return append_parsed_url(reference, &base, encoder_, out);
 }
 
-// A plain reference resolves to a head of the base followed by a piece of the reference.
+// A reference is plain if it is already in canonical spelling. Its URL is then a prefix of the base (the
+// head) followed by a part of the reference (the piece).
 bool UrlResolver::append_plain(std::string_view reference, Buffer& out) const {
   const std::string_view base = base_;
   const size_t origin_size = directory_ends_.front() - 1;

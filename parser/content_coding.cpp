@@ -27,7 +27,7 @@ std::optional<Coding> coding_named(std::string_view label) {
   return std::nullopt;
 }
 
-// No "binary data byte" of the MIME Sniffing Standard near the start.
+// Bytes look like text if their start has none of the MIME Sniffing Standard's "binary data bytes".
 bool looks_like_text(std::string_view bytes) {
   const std::string_view start = bytes.substr(0, 512);
   return std::none_of(start.begin(), start.end(), [](char c) {
@@ -35,7 +35,7 @@ bool looks_like_text(std::string_view bytes) {
   });
 }
 
-// A signature is believed before a label.
+// Servers mislabel their bodies, so the magic bytes at the start count for more than Content-Encoding.
 Decompressed decompress(std::string_view input, Coding label, size_t max_bytes, Buffer& out) {
   if (is_zstd(input)) return decompress_zstd(input, max_bytes, out);
   if (is_gzip(input) || label == Coding::deflate || (label == Coding::gzip && is_zlib(input)))

@@ -14,7 +14,7 @@ namespace {
 constexpr size_t min_step_bytes = 64 << 10;
 constexpr size_t max_step_bytes = 1 << 30;  // zlib counts in 32 bits.
 
-// Reaches at most one byte past the limit, which is enough to show that it was passed.
+// Returns room that ends at most one byte past the limit. That byte shows that the limit was passed.
 std::span<uint8_t> more_room(Buffer& out, size_t max_bytes) {
   const size_t wanted = std::clamp(out.size(), min_step_bytes, max_step_bytes);
   const size_t size = std::min(wanted - 1, max_bytes - out.size()) + 1;

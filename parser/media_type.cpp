@@ -1,6 +1,7 @@
 #include "parser/media_type.hpp"
 
 #include "core/ascii.hpp"
+#include "core/byte_order_mark.hpp"
 
 namespace weft {
 namespace {
@@ -60,10 +61,9 @@ MediaType parse(std::string_view content_type) {
 std::string sniffable_start(std::string_view body) {
   constexpr size_t sniffed_bytes = 1445;
   body = body.substr(0, sniffed_bytes);
-  if (body.starts_with("\xEF\xBB\xBF")) return std::string(body.substr(3));
-  if (!body.starts_with("\xFE\xFF") && !body.starts_with("\xFF\xFE")) return std::string(body);
-  std::string start(body.substr(2));
-  std::erase(start, '\0');
+  const ByteOrderMark mark = find_web_mark(body).value_or(ByteOrderMark{});
+  std::string start(body.substr(mark.size_bytes));
+  if (mark.is_utf16()) std::erase(start, '\0');
   return start;
 }
 
@@ -97,7 +97,8 @@ bool is_xhtml(std::string_view content_type) {
 
 std::string_view charset_parameter(std::string_view content_type) { return parse(content_type).charset; }
 
-// The MIME Sniffing Standard's patterns. Ours are the byte order marks and XHTML behind an XML declaration.
+// The patterns are the MIME Sniffing Standard's. Beyond it, Weft looks past a byte order mark, and accepts
+// XHTML after an XML declaration.
 bool looks_like_html(std::string_view body) {
   const std::string start = ascii::lowered(sniffable_start(body));
   const std::string_view text = ascii::trim(start);

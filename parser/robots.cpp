@@ -68,7 +68,7 @@ bool names_everyone(std::string_view value) { return value.substr(0, value.find_
 std::optional<Duration> parse_delay(std::string_view value) {
   if (value.starts_with('+')) value.remove_prefix(1);
   if (value.empty() || !(ascii::is_digit(value.front()) || value.front() == '.')) return std::nullopt;
-  double seconds = to_seconds(max_crawl_delay);  // Stays so if the number is out of range.
+  double seconds = to_seconds(max_crawl_delay);  // from_chars leaves this if the number is out of range.
   if (std::from_chars(value.data(), value.data() + value.size(), seconds).ec == std::errc::invalid_argument)
     return std::nullopt;
   const std::chrono::duration<double> delay(std::min(seconds, to_seconds(max_crawl_delay)));
@@ -116,9 +116,10 @@ class Audience {
   std::optional<Duration> delay_;
 };
 
-// A file of exactly the limit may have been cut there by the fetcher.
+// Drops the last line of a file that reaches the size limit, because the fetcher may have cut that line
+// short.
 std::string_view readable_part(std::string_view file, std::string& storage) {
-  const std::string_view text = without_bom(file.substr(0, max_robots_bytes), storage);
+  const std::string_view text = published_text(file.substr(0, max_robots_bytes), storage);
   return file.size() < max_robots_bytes ? text : text.substr(0, text.find_last_of("\r\n") + 1);
 }
 

@@ -8,7 +8,8 @@
 
 namespace weft {
 
-// What the wildcards of one robots.txt may search for one URL. Only a file built to be slow comes near it.
+// The most bytes that the wildcards of one robots.txt may scan for one URL. Only a file that was built to be
+// slow comes near it.
 inline constexpr size_t max_robots_search_bytes = 4 << 20;
 
 struct RobotsRule {
@@ -40,10 +41,11 @@ class RobotsMatcher {
   static constexpr uint32_t none = UINT32_MAX;
 
   struct Entry {
-    uint32_t at = 0;  // Of the normalised pattern in text_.
+    uint32_t at = 0;  // Where the normalised pattern starts in text_.
     uint32_t size = 0;
     uint32_t prefix_size = 0;
-    uint32_t written_size = 0;  // Zero if the path is written as the pattern; otherwise it follows it.
+    // The size of the path as written, which follows the pattern in text_. Zero if the two are the same.
+    uint32_t written_size = 0;
     uint32_t next = none;
     uint32_t line : 31 = 0;
     uint32_t allow : 1 = 0;

@@ -16,7 +16,7 @@ constexpr EncodeSet always_escaped(" ");
 constexpr EncodeSet never_unescaped(" %:/?#[]@!&()+,;=");
 constexpr EncodeSet needs_normalising(" %*$");
 
-// Unescaping here could complete a new escape.
+// After a bare "%", unescaping could make a new escape: "%%341" would become "%41".
 bool follows_bare_percent(std::string_view text) {
   return text.substr(text.size() - std::min<size_t>(text.size(), 2)).find('%') != std::string_view::npos;
 }
@@ -37,7 +37,8 @@ void append_literal(std::string_view text, std::string& out) {
   }
 }
 
-// Normalised text is ASCII. A lone byte is the pair that starts with zero.
+// Numbers a pair of bytes. Normalised text is ASCII, so 7 bits of each suffice. A single byte is numbered as
+// the pair whose first byte is zero.
 size_t pair_index(char first, char second) { return (first & 0x7F) << 7 | (second & 0x7F); }
 
 }  // namespace
@@ -90,7 +91,7 @@ bool RobotsTarget::matches(std::string_view pattern, size_t matched) {
     rest.remove_suffix(last.size());
     pattern.remove_suffix(last.size());
   }
-  // After a few searches it pays to rule patterns out without one.
+  // Once the text has been scanned a few times, it is cheaper to first rule out patterns by their byte pairs.
   if (searched_bytes_ > 4 * text_.size() && !may_contain(pattern)) return false;
   if (!pattern.empty()) searched_bytes_ += rest.size();
   while (!pattern.empty()) {

@@ -18,7 +18,7 @@ bool is_absolute(std::string_view text) {
   return ascii::istarts_with(text, "http://") || ascii::istarts_with(text, "https://");
 }
 
-// Most of its first lines are a URL and nothing else.
+// A file is a list of URLs if most of its first lines hold a URL and nothing else.
 bool is_url_list(std::string_view text) {
   constexpr int sampled_lines = 100;
   int urls = 0;
@@ -41,22 +41,21 @@ bool read_url_list(std::string_view text, bool whole, SitemapList& list) {
   return true;
 }
 
-// Scripts print warnings and debugging comments before the declaration. What only quotes XML is left whole.
+// Drops the warnings and debugging comments that scripts print before the XML declaration. If a document has
+// already begun there, such as an HTML page that quotes XML, nothing is dropped.
 std::string_view without_preamble(std::string_view text) {
   constexpr size_t longest_preamble = 8 << 10;
   const size_t start = text.substr(0, longest_preamble).find("<?xml ");
   if (start == npos) return text;
   const std::string preamble = ascii::lowered(text.substr(0, start));
-  const auto holds = [&](const char* tag) { return preamble.find(tag) != npos; };
-  return std::ranges::any_of(std::array{"<!doctype", "<html", "<title", "<body", "<urlset", "<sitemapindex",
-                                        "<rss", "<rdf", "<feed"},
-                             holds)
-             ? text
-             : text.substr(start);
+  const auto opens = [&](std::string_view name) { return preamble.find('<' + ascii::lowered(name)) != npos; };
+  const bool in_document = std::ranges::any_of(std::array{"!doctype", "html", "title", "body"}, opens) ||
+                           std::ranges::any_of(sitemap_roots, opens);
+  return in_document ? text : text.substr(start);
 }
 
-// Labels are so often wrong that they only count for what is not UTF-8, and the file's own before the
-// header's.
+// Encoding labels are often wrong, so they count only if the file is not valid UTF-8. The XML declaration's
+// label then wins over the Content-Type header's.
 bool read_xml(std::string_view xml, std::string_view content_type, SitemapList& list) {
   const charset::Utf8 utf8 = charset::check_utf8(xml);
   if (utf8 != charset::Utf8::invalid) return read_sitemap_xml(xml, list);
@@ -87,7 +86,7 @@ std::optional<Sitemap> parse_sitemap(std::string_view body, const Url& url, std:
   const DecodedBody file = decoder.decode(body, is_gzip(body) ? "gzip" : "", max_sitemap_bytes);
   const bool whole = file.state == DecodedBody::State::whole;
   std::string storage;
-  const std::string_view text = without_bom(file.bytes, storage);
+  const std::string_view text = published_text(file.bytes, storage);
   const std::string_view markup = without_preamble(ascii::trim(text));
 
   SitemapList list(url);

@@ -1,11 +1,16 @@
 #pragma once
 
+#include <array>
 #include <string_view>
 #include <utility>
 
 #include "parser/sitemap.hpp"
 
 namespace weft {
+
+// The root elements of a sitemap, a sitemap index and the three kinds of feed, without a namespace prefix.
+inline constexpr std::array<std::string_view, 5> sitemap_roots = {"urlset", "sitemapindex", "rss", "RDF",
+                                                                  "feed"};
 
 // Gathers a sitemap's URLs, whatever its format, up to the protocol's limit.
 class SitemapList {

@@ -16,13 +16,13 @@ constexpr size_t chunk_bytes = 256 << 10;
 // Expat scans an unfinished tag or comment again for each chunk.
 constexpr size_t max_token_bytes = 1 << 20;
 constexpr size_t max_depth = 100;
-constexpr size_t max_base_bytes = 1024;  // Each URL holds a copy.
+// Every relative URL repeats its xml:base, so the base must be short.
+constexpr size_t max_base_bytes = 1024;
 
 std::string_view local_name(std::string_view name) { return name.substr(name.find(':') + 1); }
 
 bool is_known_root(std::string_view name) {
-  name = local_name(name);
-  return name == "urlset" || name == "sitemapindex" || name == "rss" || name == "RDF" || name == "feed";
+  return std::find(sitemap_roots.begin(), sitemap_roots.end(), local_name(name)) != sitemap_roots.end();
 }
 
 std::optional<std::string_view> attribute(const XML_Char** attributes, std::string_view name) {
@@ -115,7 +115,7 @@ class XmlReader {
     XML_StopParser(parser_.get(), XML_FALSE);
   }
 
-  // With no declarations there is no entity to expand.
+  // Refusing a DOCTYPE's declarations prevents entity expansion attacks.
   void refuse_declarations(std::string_view root) {
     recognised_ = is_known_root(root);
     stop("its DOCTYPE has declarations, which are not read");

@@ -1,10 +1,9 @@
 #include "parser/text_file.hpp"
 
-#include <unicode/unistr.h>
-
 #include <algorithm>
 
 #include "core/ascii.hpp"
+#include "core/byte_order_mark.hpp"
 
 namespace weft {
 
@@ -15,15 +14,15 @@ std::string_view trim_blanks(std::string_view text) {
   return text;
 }
 
-std::string_view without_bom(std::string_view file, std::string& storage) {
-  if (file.starts_with("\xFF\xFE") || file.starts_with("\xFE\xFF"))
-    return icu::UnicodeString(file.data(), static_cast<int32_t>(file.size()), "UTF-16").toUTF8String(storage);
-  constexpr std::string_view mark = "\xEF\xBB\xBF";
-  // Each template that a script includes can add a blank line and a mark of its own.
-  for (size_t at = 0; (at = file.find_first_not_of(" \t\r\n")) != npos && file.substr(at).starts_with(mark);)
-    file.remove_prefix(at + mark.size());
+std::string_view published_text(std::string_view file, std::string& storage) {
+  if (const auto mark = find_web_mark(file); mark && mark->is_utf16())
+    return storage = decode_after_mark(file, *mark);
+  // A script that builds the file from templates can emit a blank line and a mark for each of them.
+  for (size_t at = 0;
+       (at = file.find_first_not_of(" \t\r\n")) != npos && file.substr(at).starts_with(utf8_mark);)
+    file.remove_prefix(at + utf8_mark.size());
   // Google's robots.txt parser skips a partial mark too.
-  return {std::mismatch(file.begin(), file.end(), mark.begin(), mark.end()).first, file.end()};
+  return {std::mismatch(file.begin(), file.end(), utf8_mark.begin(), utf8_mark.end()).first, file.end()};
 }
 
 std::string_view take_line(std::string_view& rest) {

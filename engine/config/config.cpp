@@ -100,7 +100,7 @@ Config load_config(const ConfigSources& sources, const Warn& warn) {
   Assignments given(keys);
   if (!sources.file.empty()) given.assign(config::read_toml_file(sources.file));
   for (const std::string& assignment : sources.overrides) given.assign(config::read_override(assignment));
-  for (const auto& [flag, assignment] : sources.flags) given.assign(config::read_override(assignment, flag));
+  for (const auto& [flag, assignment] : sources.flags) given.assign(config::read_flag(flag, assignment));
   for (const Key& key : keys) {
     if (const Value* value = given.find(key.name)) key.read(*value);
   }

@@ -1,8 +1,6 @@
 #include "engine/config/text_file.hpp"
 
 #include <fmt/core.h>
-#include <unicode/ucnv.h>
-#include <unicode/unistr.h>
 
 #include <array>
 #include <cstring>
@@ -10,6 +8,7 @@
 #include <iostream>
 
 #include "core/ascii.hpp"
+#include "core/byte_order_mark.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 
@@ -38,16 +37,6 @@ std::string read_bytes(const std::filesystem::path& file) {
   return bytes;
 }
 
-std::string decode(std::string_view bytes) {
-  const auto size = static_cast<int32_t>(bytes.size());
-  UErrorCode status = U_ZERO_ERROR;
-  int32_t mark = 0;
-  const char* encoding = ucnv_detectUnicodeSignature(bytes.data(), size, &mark, &status);
-  std::string text;
-  return icu::UnicodeString(bytes.data() + mark, size - mark, encoding != nullptr ? encoding : "UTF-8")
-      .toUTF8String(text);
-}
-
 // "#N/A" or "#REF!" is a spreadsheet's failed formula.
 bool is_comment(std::string_view text) {
   const std::string_view cell = text.substr(0, text.find_first_of(",;\t"));
@@ -68,7 +57,7 @@ std::string_view without_comment(std::string_view line) {
 }  // namespace
 
 std::string read_text_file(const std::filesystem::path& file) {
-  std::string text = decode(read_bytes(file));
+  std::string text = decode_local_file(read_bytes(file));
   if (text.find('\0') != std::string::npos)
     throw UsageError(name_of(file) + " is not plain text; unpack it, or save it as UTF-8 text or CSV");
   size_t kept = 0;

@@ -84,6 +84,27 @@ bool is_broken_toml(std::string_view text) {
   return text.starts_with("[\"") || text.starts_with("['") || (text.ends_with(']') && !Address::parse(text));
 }
 
+Value read_assignment(std::string_view assignment, Source flag) {
+  const bool assigns = assignment.find('=') != std::string_view::npos;
+  const std::string_view key = ascii::trim(ascii::take_field(assignment, '='));
+  if (!assigns || !looks_like_key(key))
+    throw UsageError("--set takes KEY=VALUE, as in --set politeness.delay=250ms");
+  Value value{.key = std::string(key),
+              .scalar = std::string(ascii::trim(assignment)),
+              .source = std::make_shared<Source>(std::move(flag))};
+  if (value.scalar.find_first_of("\"'[{") != 0) return value;
+  try {
+    const toml::table parsed = toml::parse("value = " + value.scalar);
+    if (parsed.size() != 1) value.refuse("takes one value");
+    convert(*parsed.get("value"), false, value);
+  } catch (const toml::parse_error& error) {
+    if (is_broken_toml(value.scalar))
+      value.refuse(fmt::format(R"(not valid TOML ({}); a list is typed as "KEY=['a', 'b']")",
+                               without_input(error.description())));
+  }
+  return value;
+}
+
 }  // namespace
 
 Value read_toml_file(const std::filesystem::path& file) {
@@ -97,25 +118,14 @@ Value read_toml_file(const std::filesystem::path& file) {
   return root;
 }
 
-Value read_override(std::string_view assignment, std::string_view flag) {
-  const bool assigns = assignment.find('=') != std::string_view::npos;
-  const std::string_view key = ascii::trim(ascii::take_field(assignment, '='));
-  if (!assigns || !looks_like_key(key))
-    throw UsageError("--set takes KEY=VALUE, as in --set politeness.delay=250ms");
-  Value value{.key = std::string(key),
-              .scalar = std::string(ascii::trim(assignment)),
-              .source = std::make_shared<Source>(Source{std::string(flag), std::filesystem::current_path()})};
-  if (value.scalar.find_first_of("\"'[{") != 0) return value;
-  try {
-    const toml::table parsed = toml::parse("value = " + value.scalar);
-    if (parsed.size() != 1) value.refuse("takes one value");
-    convert(*parsed.get("value"), false, value);
-  } catch (const toml::parse_error& error) {
-    if (is_broken_toml(value.scalar))
-      value.refuse(fmt::format(R"(not valid TOML ({}); a list is typed as "KEY=['a', 'b']")",
-                               without_input(error.description())));
-  }
-  return value;
+Value read_override(std::string_view assignment) {
+  return read_assignment(
+      assignment, {.name = "--set", .directory = std::filesystem::current_path(), .takes_any_key = true});
+}
+
+Value read_flag(std::string_view flag, std::string_view assignment) {
+  return read_assignment(assignment,
+                         {.name = std::string(flag), .directory = std::filesystem::current_path()});
 }
 
 }  // namespace weft::config

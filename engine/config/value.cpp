@@ -15,7 +15,7 @@ bool is_control(char c) { return static_cast<unsigned char>(c) < 0x20 || c == 0x
 
 std::string Value::place() const {
   if (line != 0) return fmt::format("{}:{}: {}", source->name, line, key);
-  return source->name == "--set" ? "--set " + key : source->name;
+  return source->takes_any_key ? fmt::format("{} {}", source->name, key) : source->name;
 }
 
 void Value::refuse(std::string_view problem) const {

@@ -12,6 +12,7 @@ namespace weft::config {
 struct Source {
   std::string name;                 // The file as the user named it, or a flag.
   std::filesystem::path directory;  // What relative paths start from.
+  bool takes_any_key = false;       // True of --set. Any other flag, such as --delay, sets one fixed key.
 };
 
 // A TOML value that knows its place. A scalar is kept as text for its key to read, so that a file and
@@ -41,7 +42,10 @@ struct Value {
 
 // These throw UsageError, with no part of any value in the message.
 Value read_toml_file(const std::filesystem::path& file);
-Value read_override(std::string_view assignment, std::string_view flag = "--set");
+// `assignment` is KEY=VALUE, as typed after --set.
+Value read_override(std::string_view assignment);
+// `assignment` is the KEY=VALUE that a flag such as --delay stands for.
+Value read_flag(std::string_view flag, std::string_view assignment);
 
 std::string to_toml(std::string_view text);
 std::string to_toml(const std::vector<std::string>& texts);

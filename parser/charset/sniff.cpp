@@ -1,6 +1,7 @@
 #include "parser/charset/sniff.hpp"
 
 #include "core/ascii.hpp"
+#include "core/byte_order_mark.hpp"
 #include "parser/media_type.hpp"
 
 namespace weft::charset {
@@ -26,7 +27,7 @@ std::string_view labelled_value(std::string_view text, std::string_view key) {
   return {};
 }
 
-// A label that could be read as ASCII cannot be right about UTF-16.
+// A page whose label was readable as ASCII can't be in UTF-16, so that label is taken to mean UTF-8.
 const Encoding* find_in_page(std::string_view label) {
   const Encoding* encoding = find_encoding(label);
   if (encoding == nullptr) return nullptr;
@@ -68,9 +69,7 @@ const Encoding* declared_encoding(const html::Attributes& meta) {
 
 Sniffed sniff_encoding(std::string_view body, Utf8 utf8, std::string_view content_type,
                        html::TokenizerMemory& memory) {
-  if (body.starts_with("\xEF\xBB\xBF")) return {find_encoding("utf-8"), true, 3};
-  if (body.starts_with("\xFE\xFF")) return {find_encoding("utf-16be"), true, 2};
-  if (body.starts_with("\xFF\xFE")) return {find_encoding("utf-16le"), true, 2};
+  if (const auto mark = find_web_mark(body)) return {find_encoding(mark->encoding), true, mark->size_bytes};
   if (const Encoding* encoding = find_encoding(charset_parameter(content_type))) return {encoding, true};
   if (const Encoding* encoding = prescan(body.substr(0, prescan_bytes), memory)) return {encoding};
   return {find_encoding(utf8 != Utf8::invalid || is_cut_utf8(body) ? "utf-8" : "windows-1252")};

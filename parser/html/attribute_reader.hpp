@@ -62,7 +62,7 @@ class AttributeReader {
     size_t end;
   };
 
-  // Any value but one in double quotes that directly follow the "=", and no value at all.
+  // Reads every form but the usual name="value": single quotes, no quotes, spaces around "=", or no value.
   static Value read_unusual_value(std::string_view page, size_t name_end);
 
   std::string_view slice(size_t begin, size_t end) const { return {page_.data() + begin, end - begin}; }

@@ -40,7 +40,7 @@ class ContentBuilder {
   bool in_heading() const { return page_.in_heading; }
   void end_anchor();
   void end_heading();
-  // The last anchor goes on, as it does in the copies that a tree holds of a misnested one.
+  // Reopens the last anchor. A tree holds several copies of a misnested anchor, and they make one link.
   void resume_anchor() { page_.in_anchor = page_.anchor_is_link; }
 
   void reach(const Limit& limit);

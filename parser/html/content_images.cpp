@@ -10,7 +10,8 @@ namespace weft::html {
 
 using enum Attribute;
 
-// Each URL that an img element or the sources before it offer is a record, and the img describes them all.
+// Every URL of an img element, or of the source elements before it, becomes an image record. All of them take
+// their alt, title and size from the img.
 void ContentBuilder::add_img(const Attributes& attributes) {
   const size_t first = content_->images.size() - std::exchange(page_.picture_sources, 0);
   for (const Attribute source : {src, data_src, data_lazy_src, data_original})

@@ -6,7 +6,8 @@
 namespace weft::html {
 namespace {
 
-// Whether a base that is no web URL is still a base, as "file:///C:/site/" in a saved page is.
+// Whether a base element names a valid base that is not http or https, such as "file:///C:/site/" in a page
+// that was saved from a browser.
 bool has_other_scheme(std::string_view reference) {
   reference = ascii::trim(reference);
   const size_t colon = reference.find(':');

@@ -63,7 +63,8 @@ class Walk {
     bool hidden;
   };
 
-  // What a table holds outside its cells, and the tree has before the table ("foster parenting").
+  // A node that the source has inside a table but outside its cells. The tree puts it before the table, which
+  // the standard calls "foster parenting".
   struct Fostered {
     const GumboNode* node;
     const GumboNode* table;

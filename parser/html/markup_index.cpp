@@ -40,7 +40,8 @@ HWY_INLINE Classes classify(const char* block) {
   return is;
 }
 
-// Finds the first stop after each start, across blocks. Added to a run of ones, a start carries to its end.
+// For each bit in `starts`, finds the first bit in `stops` from there on, even in a later block. Adding a
+// start bit to the inverted stops makes a carry that ripples up to the next stop.
 struct FirstAfter {
   uint64_t carry = 0;
 
@@ -87,8 +88,8 @@ class Indexer {
   }
 
  private:
-  // A value opens with a quote after "=" or white space. So a ">" is outside all values unless the last
-  // double or single quote before it is such a one.
+  // Finds each ">" that may be inside a quoted value. A quote can open a value only after "=" or white space,
+  // so a ">" is marked if the last double quote or the last single quote before it stands in such a place.
   HWY_INLINE uint64_t maybe_quoted(const Classes& is) {
     const uint64_t may_open = is.space_or_equals << 1 | may_open_next_;
     may_open_next_ = is.space_or_equals >> 63;

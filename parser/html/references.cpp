@@ -19,7 +19,7 @@ constexpr size_t longest_name_without_semicolon = 6;
 
 struct NamedReference {
   uint32_t first = 0;
-  uint32_t second = 0;  // Or none.
+  uint32_t second = 0;  // Zero if the reference stands for one code point.
   bool needs_semicolon = true;
 };
 
@@ -95,7 +95,7 @@ size_t append_named(std::string_view text, bool in_attribute, Buffer& out) {
   return 0;
 }
 
-// Nearly all references in real pages are these.
+// A fast path for the few references that make up nearly all of those in real pages.
 size_t append_common(std::string_view text, Buffer& out) {
   const auto as = [&](std::string_view reference, char character) {
     out.push_back(character);

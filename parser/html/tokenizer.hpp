@@ -41,7 +41,7 @@ struct Decoding {
   std::string_view nul = "\uFFFD";  // What stands for NUL.
 };
 
-// What a tokenizer needs and the next can use again.
+// Working memory, which one tokenizer after another can use without allocating it again.
 struct TokenizerMemory {
   Buffer index;
   TagCache tags;
@@ -64,7 +64,7 @@ class Tokenizer {
   [[gnu::always_inline]] Token skim(Watched watched, Buffer& text) {
     const Traits watched_by_kind[] = {watched.start, watched.end};
     char* const start = text.prepare(page_.size() - at_ + padding_bytes);
-    // Members would be read again after each write through `out`.
+    // Locals stay in registers, whereas the compiler would reload members after each write through `out`.
     char* out = start;
     const char* const page = page_.data();
     const uint32_t* bracket = bracket_;
@@ -158,7 +158,8 @@ class Tokenizer {
   // Every token ends with ">", so the first "<" from at_ on is the one at *bracket_.
   const uint32_t* bracket_;
   size_t at_ = 0;
-  // From at_ to here nothing needs care, and padding_bytes can be read from any place.
+  // Between at_ and this offset no bit of index_.needs_care is set, and padding_bytes can be read from any
+  // place.
   size_t plain_end_ = 0;
   bool cdata_allowed_ = false;
 };

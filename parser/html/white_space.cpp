@@ -16,7 +16,7 @@ namespace {
 
 HWY_INLINE uint64_t low_bits(size_t count) { return (uint64_t{1} << count) - 1; }
 
-// For each choice among eight bytes, the places of the chosen ones.
+// For each 8-bit mask, the positions of its set bits.
 [[maybe_unused]] constexpr auto chosen_places = [] {
   std::array<std::array<uint8_t, 8>, 256> table{};
   for (size_t choice = 0; choice < table.size(); ++choice) {

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "core/ascii.hpp"
+#include "core/byte_order_mark.hpp"
 #include "core/error.hpp"
 #include "engine/net/cookies/cookie.hpp"
 #include "engine/net/http/head_repair.hpp"
@@ -90,9 +91,7 @@ std::vector<Cookie> read_cookie_file(const std::filesystem::path& file) {
   std::vector<Cookie> cookies;
   std::string text;
   for (size_t number = 1; std::getline(input, text); ++number) {
-    std::string_view line = text;
-    remove_prefix(line, "\xEF\xBB\xBF");
-    line = ascii::trim(line);
+    std::string_view line = ascii::trim(without_utf8_mark(text));
     remove_prefix(line, "#HttpOnly_");
     if (line.empty() || line.starts_with('#') || ascii::iequals(line, "Netscape HTTP Cookie File")) continue;
     auto cookie = parse_line(line);
