@@ -13,7 +13,7 @@ bool is_name_byte(char c) { return ascii::is_alnum(c) || c == '-' || c == '_' ||
 bool is_newline(char c) { return c == '\n' || c == '\r' || c == '\f'; }
 bool is_quote(char c) { return c == '"' || c == '\''; }
 
-// As much of the tokenizer of CSS Syntax 4.3 as tells a reference from a comment or a mere string.
+// A partial CSS tokenizer (CSS Syntax 4.3): just enough to tell a URL from a comment or an ordinary string.
 class Scanner {
  public:
   explicit Scanner(std::string_view css) : rest_(css) {}
@@ -83,7 +83,7 @@ class Scanner {
     rest_.remove_prefix(at == std::string_view::npos ? rest_.size() : at + end.size());
   }
 
-  // One character, or the one that an escape stands for.
+  // Moves one character to `out`, decoding it if it is a backslash escape.
   void take_into(std::string& out) {
     const char c = take();
     if (c != '\\') return out.push_back(c);
@@ -105,7 +105,7 @@ class Scanner {
     return ascii::lowered(name);
   }
 
-  // Nothing if the line ends first.
+  // Reads a quoted string. Returns nothing if the line ends before the closing quote.
   std::optional<std::string> take_string() {
     const char quote = take();
     std::string text;
@@ -114,7 +114,7 @@ class Scanner {
     return text;
   }
 
-  // From after "url(" to past its ")".
+  // Reads from just after "url(" to just after its ")".
   std::optional<std::string> take_url() {
     skip_spaces();
     const auto ends_bare_url = [](char c) {

@@ -14,7 +14,7 @@ enum class MediaKind : uint8_t {
   other,
 };
 
-// From the raw value of a Content-Type header, which may be empty.
+// `content_type` is the raw value of a Content-Type header, and may be empty.
 MediaKind media_kind(std::string_view content_type);
 
 // Whether the header names XHTML, which browsers read as XML.

@@ -77,7 +77,8 @@ ParseReport PageParser::parse(std::string_view body, const Url& url, std::string
   const Encoding* encoding = sniffed.encoding;
   ParseReport report = state.read(state.decode(body, utf8, *encoding), xhtml, content);
 
-  // The standard's "changing the encoding while parsing", for a meta element that the prescan did not reach.
+  // A meta element beyond the prescan may declare another encoding. The page is then read again (HTML
+  // Standard, "changing the encoding while parsing").
   if (const Encoding* declared = state.builder.declared_encoding();
       !sniffed.certain && declared != nullptr && declared != encoding) {
     encoding = declared;

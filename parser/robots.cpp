@@ -19,7 +19,7 @@ constexpr size_t max_compact_head_bytes = 64;
 
 enum class Key { other, user_agent, allow, disallow, crawl_delay, sitemap };
 
-// With the misspellings that sites use (RFC 9309 2.2.4 allows such leniency).
+// The keys of a robots.txt, with the misspellings that sites use (RFC 9309 2.2.4 allows such leniency).
 constexpr auto keys = std::to_array<std::pair<std::string_view, Key>>({
     {"disallow", Key::disallow},
     {"allow", Key::allow},
@@ -50,7 +50,7 @@ Directive parse_line(std::string_view line) {
     const std::string_view rest = line.substr(name.size());
     const std::string_view value = ascii::trim(rest);
     if (value.starts_with(':')) return {key, trim_blanks(value.substr(1))};
-    // Two words are a directive that lacks its colon; more are prose.
+    // A line of two words is taken for a directive that lacks its colon. A longer line is prose.
     if (value.size() < rest.size() && value.find_first_of(" \t") == std::string_view::npos)
       return {key, value};
   }
@@ -77,7 +77,7 @@ std::optional<Duration> parse_delay(std::string_view value) {
 
 std::string_view rule_key(const RobotsRule& rule) { return rule.allow ? "Allow:" : "Disallow:"; }
 
-// All the groups that address one audience, merged (RFC 9309 2.2.1).
+// Merges all the groups that address one audience: our agent, or "*" (RFC 9309 2.2.1).
 //
 // Only a rule ends a run of User-agent lines (2.2.4), but a Crawl-delay belongs to the lines just above it.
 class Audience {
@@ -92,7 +92,7 @@ class Audience {
   void on_rule(const RobotsRule& rule) {
     last_ = Key::allow;
     if (!takes_rules_ || !(rule.path.starts_with('/') || rule.path.starts_with('*'))) return;
-    // The compact form must itself be within the size limit.
+    // RobotsRules::compact() writes the rules as a robots.txt, which must fit the size limit too.
     compact_bytes_ += rule_key(rule).size() + rule.path.size() + 1;
     if (compact_bytes_ < max_robots_bytes) rules_.push_back(rule);
   }

@@ -28,9 +28,9 @@ class RobotsRules {
   bool allows(std::string_view target) const;
   RobotsVerdict explain(std::string_view target) const;
 
-  // Saturates at a year.
+  // A delay longer than a year is given as a year.
   std::optional<Duration> crawl_delay() const { return crawl_delay_; }
-  // As written, perhaps relative; each once.
+  // The Sitemap lines' URLs as written, so perhaps relative, without repeats.
   const std::vector<std::string>& sitemaps() const { return sitemaps_; }
 
   // A short robots.txt that gives any agent these same verdicts and crawl delay: the form that is cached.

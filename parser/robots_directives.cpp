@@ -18,7 +18,7 @@ RobotsDirectives parse_robots_directives(std::string_view value, std::string_vie
   constexpr std::string_view spaces = " \t\n\f\r";
   RobotsDirectives directives;
   bool ours = true;
-  bool is_value = false;  // As "none" is in "max-image-preview: none".
+  bool is_value = false;  // The word is a directive's value, like "none" in "max-image-preview: none".
   while (!(value = ascii::trim(value)).empty()) {
     const std::string_view word = value.substr(0, value.find_first_of(",;: \t\n\f\r"));
     value.remove_prefix(std::min(value.find_first_not_of(spaces, word.size()), value.size()));

@@ -30,7 +30,7 @@ void RobotsMatcher::add(const RobotsRule& rule) {
 }
 
 void RobotsMatcher::sort_and_link() {
-  // Chains run backwards, so the strongest rule of a prefix is tried first.
+  // A match walks from later entries to earlier ones, so the strongest rule of each prefix is sorted last.
   const auto key = [this](const Entry& entry) {
     return std::make_tuple(prefix(entry), entry.precedence(), pattern(entry));
   };

@@ -25,7 +25,7 @@ struct RobotsRule {
 class RobotsMatcher {
  public:
   struct Match {
-    RobotsRule rule{.allow = true};  // With no path if none matched. Borrows from the matcher.
+    RobotsRule rule{.allow = true};  // Its path is empty if no rule matched. Borrows from the matcher.
     bool gave_up = false;            // The search limit was passed, and the URL counts as disallowed.
   };
 

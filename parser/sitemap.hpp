@@ -14,12 +14,12 @@ inline constexpr size_t max_sitemap_bytes = 50 << 20;
 
 struct Sitemap {
   std::vector<std::string> pages;     // Canonical URLs.
-  std::vector<std::string> sitemaps;  // Those that an index names.
+  std::vector<std::string> sitemaps;  // The sitemaps that an index lists.
   std::string problem;                // Why reading stopped early; what came before is kept.
 };
 
 // Reads an XML sitemap or index, a list of URLs, RSS or Atom, gzipped or not, telling them apart by content.
-// `body` has had its content coding undone. Nothing if it is none of these.
+// `body` has had its content coding undone. Returns nothing if it is none of these.
 std::optional<Sitemap> parse_sitemap(std::string_view body, const Url& url,
                                      std::string_view content_type = {});
 

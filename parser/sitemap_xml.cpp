@@ -176,7 +176,7 @@ class XmlReader {
   std::string prefix_;
   std::string path_;
   std::vector<size_t> parents_;                // The length of path_ outside each open element.
-  std::vector<std::pair<size_t, Url>> bases_;  // Each xml:base in force, after its depth.
+  std::vector<std::pair<size_t, Url>> bases_;  // The depth and URL of each xml:base in force.
   std::string text_;
   std::string item_link_;
   bool guid_is_link_ = false;

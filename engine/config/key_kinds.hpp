@@ -30,7 +30,7 @@ Key count_key(std::string name, Number& field, uint64_t least, uint64_t most) {
           [&field] { return std::to_string(field); }};
 }
 
-// A limit is lifted by "none".
+// These keys also take the value "none", which lifts the limit.
 Key limit_key(std::string name, uint64_t& field);
 Key limit_key(std::string name, std::optional<Duration>& field);
 

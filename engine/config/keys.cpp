@@ -82,7 +82,7 @@ void read_output(const Value& value, Draft& draft) {
   draft.settings.output = value.path();
 }
 
-// The stored form holds the file's domains in place of its name.
+// A crawl's stored settings hold the block file's domains in place of its name.
 Key block_file_key(Draft& draft) {
   const auto read = [&draft](const Value& value) {
     if (value.kind == Value::Kind::table && value.items.size() == 1 &&

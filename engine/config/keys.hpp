@@ -5,11 +5,12 @@
 
 namespace weft::config {
 
-// What the keys read into.
+// The configuration while it is being loaded. Each Key reads its value into a member of this.
 struct Draft {
   Settings settings;
   std::vector<Seed> seeds;
-  // From scope.block_file. They are stored apart from scope.block, so that setting one keeps the other.
+  // The domains of scope.block_file. They are kept apart from scope.block, so that setting one keeps the
+  // other.
   std::vector<std::string> listed_domains;
   Warn warn;
 };
@@ -18,13 +19,13 @@ struct Draft {
 struct Key {
   enum class Storage : uint8_t {
     as_read,
-    as_typed,  // So that ${NAME} stays a reference.
+    as_typed,  // Stored as the user typed it, so that ${NAME} stays a reference.
     none,
   };
 
   std::string name;
   std::function<void(const Value&)> read;
-  std::function<std::string()> write;  // As TOML, or empty if unset.
+  std::function<std::string()> write;  // Returns the value as TOML, or empty if it is unset.
   Storage storage = Storage::as_read;
   bool is_list = false;
 };

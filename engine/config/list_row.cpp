@@ -10,12 +10,13 @@ namespace {
 
 constexpr std::string_view separators = "\t,;|";
 
-// The likeliest first.
+// Headings that a column of addresses may have, the likeliest first.
 constexpr std::array<std::string_view, 12> column_names = {"url",      "uri",     "seed",   "link",
                                                            "homepage", "website", "origin", "domain",
                                                            "hostname", "host",    "site",   "address"};
 
-// Lower is likelier: "Domain" beats "Referring URL".
+// Ranks a heading by how likely its column holds the addresses. Lower is likelier: "Domain" beats "Referring
+// URL".
 std::optional<size_t> rank_as_column_name(std::string_view cell) {
   const std::string lower = ascii::lowered(cell);
   if (lower.find_first_of("./") != npos || std::count(lower.begin(), lower.end(), ' ') > 1)
@@ -39,7 +40,8 @@ size_t after_quotes(std::string_view line) {
   return at == npos ? 0 : at;
 }
 
-// A slash that follows no host or scheme, as in "N/A" or a date, begins no path.
+// Finds where a URL's path begins. A slash that follows no host or scheme, as in "N/A" or a date, doesn't
+// count.
 size_t find_path(std::string_view url) {
   const size_t slash = url.find_first_of("/?");
   if (slash != 0 && url.find_first_of(".:") > slash) return npos;
@@ -53,7 +55,7 @@ bool is_inside_url(std::string_view line, size_t at, size_t path_at) {
          next[0] != '"' && next != "https://" && !next.starts_with("http://");
 }
 
-// Without a leading "12.", "12)", "12" or bullet, set off by a space.
+// Removes a leading "12.", "12)", "12" or bullet, if a space follows it.
 std::string_view without_numbering(std::string_view line) {
   const size_t space = line.find(' ');
   if (space == npos) return line;

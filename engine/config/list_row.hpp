@@ -16,7 +16,7 @@ struct Header {
   size_t address_column = 0;
 };
 
-// Nothing unless a cell has a name such as "URL" or "Root domain".
+// Reads `line` as a table's header. Returns nothing unless a cell has a name such as "URL" or "Root domain".
 std::optional<Header> read_header(std::string_view line);
 
 // The cells of a CSV row, without their quotes.

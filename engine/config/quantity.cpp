@@ -14,7 +14,7 @@ namespace weft::config {
 namespace {
 
 struct Unit {
-  std::string_view names;  // The first is the one written.
+  std::string_view names;  // All are accepted, and the first is used for writing.
   uint64_t size;
 };
 
@@ -52,7 +52,7 @@ std::optional<uint64_t> take_unit(std::string_view& rest, std::span<const Unit> 
   return std::nullopt;
 }
 
-// A sum of terms such as "1h 30m", or one number of `bare_unit`s. Fits a TOML integer.
+// Reads a sum of terms such as "1h 30m", or a bare number of `bare_unit`s. The result fits a TOML integer.
 std::optional<long double> parse_quantity(std::string_view text, std::span<const Unit> units,
                                           uint64_t bare_unit) {
   std::string plain(ascii::trim(text));

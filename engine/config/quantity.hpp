@@ -15,7 +15,7 @@ std::optional<uint64_t> parse_count(std::string_view text);
 // "512", "64KiB", "1.5 GB". A kB is 1,000 bytes; a KiB, or K, is 1,024.
 std::optional<uint64_t> parse_size(std::string_view text);
 
-// In the largest unit that loses nothing.
+// These write a value in the largest unit that keeps it exact.
 std::string write_size(uint64_t bytes);
 std::string write_duration(Duration duration);
 

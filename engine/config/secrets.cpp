@@ -27,7 +27,8 @@ std::string environment_value(const Value& value, const std::string& name) {
   return found;
 }
 
-// A colon stays, so that one variable can hold "user:password".
+// Percent-encodes text for the credentials of a URL. A colon stays, so that one variable can hold
+// "user:password".
 std::string as_userinfo(std::string_view text) {
   static constexpr EncodeSet reserved(" \"#%/;<=>?@[\\]^`{|}");
   Buffer encoded;
@@ -56,7 +57,7 @@ std::string expand(const Value& value, bool is_url = false) {
   return text += rest;
 }
 
-// The text as a URL of one of `schemes`, of which the first is the default.
+// Reads a URL with one of `schemes`. A URL without a scheme gets the first of them.
 std::string read_server_url(const Value& value, std::string_view schemes, std::string_view example) {
   const std::string text(ascii::trim(expand(value, true)));
   if (text.empty() || ascii::iequals(text, "none")) return "";

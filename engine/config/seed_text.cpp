@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::string_view not_a_seed = "is not a URL or a domain";
 
-// The URL Standard also lets through "a,b" and "*.a.test", which are slips here.
+// The URL Standard accepts hosts such as "a,b" and "*.a.test", but in a seed they are typing mistakes.
 bool is_plausible(std::string_view host) {
   if (host.starts_with('[')) return true;
   const auto allowed = [](char c) { return ascii::is_alnum(c) || c == '.' || c == '-' || c == '_'; };

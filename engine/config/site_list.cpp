@@ -32,11 +32,13 @@ class SeedListReader {
       seeds.push_back(*reading.seed);
       return reading.remark();
     }
-    // Until the column yields a seed, it may be one of names under a heading such as "Site".
+    // A column headed "Site" may hold names and not addresses. Until it yields a seed, the other cells are
+    // tried too.
     return column_proven_ || cell.empty() ? skip(line, cell, reading) : read_cells(line, cells);
   }
 
-  // Whether the lines may be rows such as "https://a.test/,News", which nothing tells from URLs.
+  // Whether the lines may be rows such as "https://a.test/,News", which can't be told from URLs that hold a
+  // comma.
   bool may_be_table() const { return !header_ && seeds.size() > 1 && with_comma_ == seeds.size(); }
 
   std::vector<Seed> seeds;
@@ -71,15 +73,17 @@ class SeedListReader {
   }
 
   std::string skip(std::string_view line, std::string_view text, const SeedReading& reading) {
-    // A later header, where files were joined, must have several columns to be told from a bad line.
+    // Joined files have a header further down too. It needs several columns, or it would look like a bad
+    // line.
     if (const auto header = read_header(line);
         header && (seeds.empty() || (header_ && header->columns > 1))) {
       header_ = header;
       column_proven_ = false;
       return "";
     }
-    if (seeds.empty() && ascii::istarts_with(line, "sep=")) return "";  // Excel's hint.
-    // A cell may be half of a password, so the whole line decides what can be shown.
+    if (seeds.empty() && ascii::istarts_with(line, "sep=")) return "";  // Excel names the separator so.
+    // A separator may have split a password. So a line with "@" goes whole to excerpt(), which hides
+    // passwords.
     return fmt::format("skipped: {} {}", excerpt(line.find('@') != npos ? line : text), reading.problem);
   }
 

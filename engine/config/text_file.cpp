@@ -37,7 +37,7 @@ std::string read_bytes(const std::filesystem::path& file) {
   return bytes;
 }
 
-// "#N/A" or "#REF!" is a spreadsheet's failed formula.
+// A comment starts with "#", but "#N/A" or "#REF!" is a spreadsheet's failed formula and not a comment.
 bool is_comment(std::string_view text) {
   const std::string_view cell = text.substr(0, text.find_first_of(",;\t"));
   return text.starts_with('#') && !ascii::has_token("#N/A #REF! #VALUE! #DIV/0! #NAME? #NUM! #NULL!", cell);

@@ -13,10 +13,10 @@ namespace weft::config {
 // Throws UsageError.
 std::string read_text_file(const std::filesystem::path& file);
 
-// Whether text that was read so had bytes that are not UTF-8.
+// Whether text from read_text_file() had bytes that are not UTF-8.
 bool is_garbled(std::string_view text);
 
-// Without the spaces, also invisible ones, and the quotes that pasting leaves around a word.
+// Removes the spaces, invisible ones too, and the quotes that pasting leaves around a word.
 std::string_view unwrapped(std::string_view text);
 
 // `text` in quotes for a message, shortened, and without anything that could be a password.

@@ -10,7 +10,7 @@
 namespace weft::config {
 namespace {
 
-// Text of any other form may be a stray secret, and is never shown.
+// Only text that looks like a key is quoted in a message, since any other text may be a misplaced secret.
 bool looks_like_key(std::string_view text) {
   return !text.empty() && std::all_of(text.begin(), text.end(), [](char c) {
     return ascii::is_alnum(c) || c == '_' || c == '.' || c == '-';
@@ -46,7 +46,7 @@ void convert(const toml::node& node, bool in_file, Value& value) {
   }
 }
 
-// toml++ quotes the text that it stumbled on, which may be a password.
+// Removes the offending text that toml++ quotes in its message, since that text may be a password.
 std::string_view without_input(std::string_view description) {
   description = description.substr(0, description.find(", saw"));
   if (description.find("expected") != std::string_view::npos) return description;

@@ -12,7 +12,8 @@ std::string table_of(const std::string& key) {
   return key.find('.') == std::string::npos ? "" : key.substr(0, key.find('.'));
 }
 
-// The same name in any table is likelier than a near one in the table written.
+// Suggests a key. The right name in the wrong table is a likelier mistake than a misspelling, so it comes
+// first.
 std::optional<std::string> nearest_key(const std::string& typed) {
   std::vector<std::string> keys = key_names();
   std::vector<std::string> tables(keys.size());

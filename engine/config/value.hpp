@@ -15,19 +15,19 @@ struct Source {
   bool takes_any_key = false;       // True of --set. Any other flag, such as --delay, sets one fixed key.
 };
 
-// A TOML value that knows its place. A scalar is kept as text for its key to read, so that a file and
-// --set are read alike.
+// A TOML value, with the file and line or the flag that gave it. A scalar is kept as text for its key to
+// read, so that a file and --set are read alike.
 struct Value {
   enum class Kind : uint8_t { scalar, list, table };
 
   Kind kind = Kind::scalar;
   std::string key;  // In full, as in "scope.mode". A list's items have the list's key.
   std::string scalar;
-  std::vector<Value> items;  // Of a list or table, in the order written.
+  std::vector<Value> items;  // A list's or table's items, in the order written.
   std::shared_ptr<const Source> source;
   uint32_t line = 0;  // 0 outside a file.
 
-  // "site.toml:4: scope.mode"
+  // Where the value was given, for a message: "site.toml:4: scope.mode".
   std::string place() const;
   // Throws UsageError. The caller decides whether the value is safe to quote in `problem`.
   [[noreturn]] void refuse(std::string_view problem) const;

@@ -34,8 +34,8 @@ icu::LocalUConverterPointer open_converter(const Encoding& encoding) {
   return converter;
 }
 
-// ICU has no converter for ISO-8859-16 or x-user-defined, so they are read as Latin-1 and their upper half
-// moved.
+// ICU has no converter for ISO-8859-16 or x-user-defined, so they are read as Latin-1, and the characters
+// from 0x80 up are then mapped to the right ones.
 bool is_read_as_latin1(const Encoding& encoding) { return std::string_view(encoding.converter) == "latin1"; }
 
 char16_t from_latin1(char16_t unit, const Encoding& encoding) {

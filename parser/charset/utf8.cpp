@@ -16,7 +16,7 @@ namespace {
 
 using charset::Utf8;
 
-// Whether a byte is right depends only on the three before it.
+// Whether a byte is valid UTF-8 depends only on the three bytes before it.
 constexpr size_t context_bytes = 3;
 
 // The Unicode Standard's table of well-formed UTF-8 byte sequences, as comparisons.
@@ -35,7 +35,8 @@ HWY_INLINE ByteMask ill_formed(const char* at) {
                 hn::Or(overlong, hn::Or(surrogate, too_large)));
 }
 
-// Several blocks at a time, so that scattered non-ASCII characters cost few mispredicted branches.
+// Several blocks are checked at a time, so that scattered non-ASCII characters cost few mispredicted
+// branches.
 constexpr size_t stride_bytes = 4 * block_bytes;
 
 HWY_INLINE Utf8 check_stride(const char* at) {
@@ -48,7 +49,8 @@ HWY_INLINE Utf8 check_stride(const char* at) {
   return hn::AllFalse(lanes, errors) ? Utf8::valid : Utf8::invalid;
 }
 
-// For the first and last strides, whose surroundings lie outside `bytes` and count as ASCII.
+// Checks the first or last stride in a padded copy, since its neighbours lie outside `bytes`. They count as
+// ASCII.
 Utf8 check_edge(std::string_view bytes, size_t at) {
   char copy[context_bytes + stride_bytes] = {};
   const size_t context = std::min(at, context_bytes);

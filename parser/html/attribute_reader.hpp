@@ -11,13 +11,14 @@ struct RawAttribute {
   std::string_view value;
 };
 
-// The tokenizer's states from the end of a tag's name to its ">".
+// Splits a tag into attributes, by the HTML Standard's tokenizer states from the end of the tag's name to its
+// ">".
 class AttributeReader {
  public:
   AttributeReader(std::string_view page, const MarkupIndex& index, size_t at)
       : page_(page), name_ends_(index.name_ends), quotes_(index.quotes), at_(at) {}
 
-  // False at the end of the tag or of the page.
+  // Reads the next attribute. Returns false at the end of the tag or of the page.
   [[gnu::always_inline]] bool next(RawAttribute& attribute) {
     if (!skip_separators()) return false;
     const size_t name_end = name_ends_.next(at_ + 1, page_.size());

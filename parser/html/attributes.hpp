@@ -6,7 +6,7 @@
 
 namespace weft::html {
 
-// The attributes that some code reads.
+// The attributes that the extractor reads. Every other name is `other`.
 // clang-format off
 enum class Attribute : uint8_t {
   other, alt, background, charset, content, data,
@@ -33,11 +33,11 @@ inline constexpr auto attribute_names = [] {
   return NameTable<Attribute, std::tuple_size_v<decltype(rows)>, 8>(rows, other);
 }();
 
-// One element's values of those attributes. Borrows them.
+// The values that one element gives to the attributes above. It borrows their text.
 class Attributes {
  public:
   bool has(Attribute name) const { return (present_ & bit(name)) != 0; }
-  // Empty if it is missing.
+  // Returns an empty view if the element lacks the attribute.
   std::string_view operator[](Attribute name) const {
     return has(name) ? values_[index(name)] : std::string_view();
   }

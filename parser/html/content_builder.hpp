@@ -45,7 +45,7 @@ class ContentBuilder {
 
   void reach(const Limit& limit);
   std::string_view limit() const { return page_.limit; }
-  // From the first meta element that names one, or null.
+  // The encoding named by the first meta element that declares one, or null.
   const charset::Encoding* declared_encoding() const { return page_.declared_encoding; }
 
  private:
@@ -61,7 +61,8 @@ class ContentBuilder {
     const charset::Encoding* declared_encoding = nullptr;
     std::string_view base_url;
     std::string_view limit;
-    size_t picture_sources = 0;  // How many of the last images wait for their img element.
+    // How many of the last images came from source elements whose img is still to come.
+    size_t picture_sources = 0;
     size_t url_bytes = 0;
     bool base_is_web = true;
     bool has_title = false;

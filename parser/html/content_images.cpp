@@ -1,4 +1,4 @@
-// ContentBuilder's images and requisites.
+// The part of ContentBuilder that records images and requisites.
 
 #include <span>
 

@@ -30,7 +30,8 @@ void ContentBuilder::resolve_urls(const Url& url, const QueryEncoder& encoder) {
   if (!content_->canonical.empty()) content_->canonical = resolve(content_->canonical, base_bytes);
   for (Link& link : content_->links) link.url = resolve(link.url, base_bytes);
   for (Image& image : content_->images) {
-    page_.url_bytes += image.alt.value_or("").size() + image.title.size();  // Each candidate repeats them.
+    // Every URL of one img stores these texts again.
+    page_.url_bytes += image.alt.value_or("").size() + image.title.size();
     image.url = resolve(image.url, base_bytes);
   }
   for (std::string_view& requisite : content_->requisites) requisite = resolve(requisite, base_bytes);
@@ -40,7 +41,8 @@ void ContentBuilder::resolve_urls(const Url& url, const QueryEncoder& encoder) {
   std::erase(content_->requisites, std::string_view());
 }
 
-// Empty unless the result is an http or https URL within the page's budget.
+// Returns an empty view if the result is not an http or https URL, or if the page's URLs have passed their
+// size limit.
 std::string_view ContentBuilder::resolve(std::string_view reference, size_t base_bytes) {
   page_.url_bytes += base_bytes + reference.size();
   if (page_.url_bytes > limits::url_bytes.most) {

@@ -4,7 +4,7 @@
 
 namespace weft::html {
 
-// The elements that some code treats by name.
+// The elements that the extractor tells apart by name. Every other name is `other`.
 // clang-format off
 enum class Tag : uint8_t {
   other, a, annotation_xml, area, base, br, desc, embed, font, foreign_object, frame, frameset, h1, h2, h3,

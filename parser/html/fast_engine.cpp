@@ -21,7 +21,7 @@ class Reading {
         scratch_(scratch),
         xhtml_(xhtml) {}
 
-  // Most tags do no more than separate text, and are skimmed.
+  // Most tags only separate words, so Tokenizer::skim() passes over them without returning a token.
   void run() {
     while (!stopped_) {
       const Watched watched = watch();

@@ -11,7 +11,7 @@ class FastEngine {
   explicit FastEngine(TokenizerMemory& memory) : memory_(memory) {}
 
   // `page` is valid UTF-8. In `xhtml`, "<script/>" and its like are whole elements.
-  // Returns why the page needs a tree, or nothing; the builder gets the best reading without one either way.
+  // Returns why the page needs Gumbo's tree, or an empty view. The builder is fed in either case.
   std::string_view read(std::string_view page, bool xhtml, ContentBuilder& builder);
 
  private:

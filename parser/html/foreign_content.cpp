@@ -14,7 +14,7 @@ Namespace ForeignContent::start(const Token& tag, const Attributes& attributes, 
   } else if (element.tag == Tag::svg || element.tag == Tag::math) {
     space = element.tag == Tag::svg ? Namespace::svg : Namespace::math;
   } else if (active() && element.is(trait::table_part)) {
-    guessed_ = true;  // It may close a cell around the svg or math element.
+    guessed_ = true;  // The tag may close a table cell around the svg or math element.
   }
 
   const bool foreign = space != Namespace::html;
@@ -58,7 +58,7 @@ const Limit* ForeignContent::limit() const {
   return searched_in_vain_ > limits::stray_end_tag_steps.most ? &limits::stray_end_tag_steps : nullptr;
 }
 
-// The standard's "integration points".
+// Decides whether an element's children are HTML again, as they are in the standard's "integration points".
 ForeignContent::Holds ForeignContent::content_of(Tag tag, Namespace space, const Attributes& attributes) {
   if (space == Namespace::html) return Holds::html;
   if (space == Namespace::svg)

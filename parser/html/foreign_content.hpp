@@ -31,9 +31,9 @@ class ForeignContent {
   // Returns whether the tag closed an SVG or MathML element; if not, it is HTML's.
   bool end(const Token& tag);
 
-  // Whether it had to guess at some tag, for want of the rest of the tree.
+  // Whether the meaning of some tag depended on elements outside this stack, and so had to be guessed.
   bool guessed() const { return guessed_; }
-  // Null unless the page is too costly to follow further.
+  // The limit that the page's foreign content has passed, or null.
   const Limit* limit() const;
 
  private:

@@ -40,7 +40,7 @@ class Walk {
  public:
   Walk(ContentBuilder& builder, TokenizerMemory& memory) : builder_(builder), memory_(memory) {}
 
-  // In source order, without recursion.
+  // Visits the tree's nodes in source order, without recursion.
   void run(const GumboNode& root) {
     enter(root);
     while (!open_.empty()) {
@@ -173,9 +173,9 @@ class Walk {
   ContentBuilder& builder_;
   TokenizerMemory& memory_;
   std::vector<Open> open_;
-  std::vector<Fostered> fostered_;  // The next in the source comes last.
+  std::vector<Fostered> fostered_;  // A stack: the node that comes next in the source is on top.
   Attributes attributes_;
-  const char* last_anchor_ = nullptr;  // Where its start tag is in the page.
+  const char* last_anchor_ = nullptr;  // Where the last anchor's start tag is in the page.
 };
 
 }  // namespace

@@ -17,7 +17,8 @@ class GumboEngine {
 
   // Builds the tree of a page in valid UTF-8. Returns why it could not, or nothing.
   std::string_view parse(std::string_view page);
-  // After a parse() that worked. The builder then borrows from the tree, until the next parse() or clear().
+  // Call this after a parse() that worked. The builder then borrows from the tree, until the next parse() or
+  // clear().
   void feed(ContentBuilder& builder) const;
   void clear();
 

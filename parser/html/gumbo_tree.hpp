@@ -15,7 +15,8 @@ namespace weft::html {
 // Gumbo would do recursively.
 class GumboTree {
  public:
-  // Null if it was abandoned; limit() then says why. The tree lasts until the next parse() or clear().
+  // Returns null if the parse was abandoned; limit() then says why. The tree lasts until the next parse() or
+  // clear().
   const GumboNode* parse(std::string_view page);
   const GumboNode* root() const { return root_; }
   std::string_view limit() const { return limit_; }

@@ -30,7 +30,7 @@ class NameTable {
 
   Value find(std::string_view name) const { return find_packed(name, pack(name)); }
 
-  // Faster, but reads eight bytes from the start of `name`, which must not be empty.
+  // A faster look-up, which reads eight bytes from the start of `name`, which must not be empty.
   [[gnu::always_inline]] Value find_padded(std::string_view name) const {
     uint64_t word;
     std::memcpy(&word, name.data(), sizeof word);

@@ -17,7 +17,7 @@ bool has_end_tag_at(std::string_view text, size_t at, std::string_view name) {
   return text.substr(at).starts_with("</") && has_name_at(text, at + 2, name);
 }
 
-// From just after "<!--": the offset of the ">" of "-->", or of the script's end tag if that comes first.
+// Starting just after "<!--", finds the ">" of "-->", or the script's end tag if that comes first.
 size_t find_escape_end(std::string_view text, size_t at, std::string_view name) {
   bool in_inner_script = false;
   for (; at < text.size(); ++at) {

@@ -50,7 +50,8 @@ void append_code_point(uint32_t code_point, Buffer& out) {
   out.commit(size);
 }
 
-// The "numeric character reference end state", which reads C1 controls as windows-1252.
+// Corrects a reference's number as the HTML Standard's "numeric character reference end state" does. For
+// example, C1 controls are read as windows-1252.
 uint32_t corrected(uint32_t number) {
   constexpr std::u16string_view c1 = u"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8DŽ\x8F\x90‘’“”•–—˜™š›œ\x9DžŸ";
   if (number == 0 || number > 0x10FFFF || U_IS_SURROGATE(number)) return 0xFFFD;

@@ -9,7 +9,7 @@ namespace weft::html {
 // What the bytes after a "<" say about a tag.
 struct TagStart {
   Element element;
-  uint8_t name_size = 0;  // 0 if they are no tag, or do not hold all of its name.
+  uint8_t name_size = 0;  // 0 if the bytes start no tag, or do not hold all of its name.
   bool is_end_tag = false;
 };
 

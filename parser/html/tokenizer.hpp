@@ -21,7 +21,7 @@ struct Token {
 
 enum class TextMode : uint8_t { rcdata, rawtext, script, plaintext };
 
-// For an element with trait::raw_text.
+// Says how the text inside an element with trait::raw_text is tokenized.
 constexpr TextMode text_mode(Tag tag) {
   if (tag == Tag::title || tag == Tag::textarea) return TextMode::rcdata;
   if (tag == Tag::script) return TextMode::script;
@@ -96,7 +96,8 @@ class Tokenizer {
     return next();
   }
 
-  // The same as next(), by the standard's states alone.
+  // Gives the same token as next(), but by the standard's states alone, without the shortcut for ordinary
+  // tags.
   Token next_by_scanning();
 
   // Reads the text of the element whose start tag came last, and its end tag.
@@ -109,7 +110,7 @@ class Tokenizer {
     return {page_, index_, offset(tag.data) + tag.data.size()};
   }
 
-  // These take a part of the page.
+  // In these functions, `part` must be a view into the page.
   bool needs_decoding(std::string_view part) const {
     const size_t end = offset(part) + part.size();
     return index_.escapes.next(offset(part), end) != end;

@@ -33,7 +33,7 @@ HWY_INLINE void store_chosen(Bytes bytes, uint64_t choice, uint8_t* out) {
 #if HWY_TARGET == HWY_AVX3_DL || HWY_TARGET == HWY_SCALAR
   hn::StoreU(hn::CompressBits(bytes, reinterpret_cast<const uint8_t*>(&choice)), lanes, out);
 #else
-  // Faster than Highway's stand-in for the missing instruction.
+  // This target has no instruction to compress bytes, and a table is faster than Highway's emulation.
   const hn::Full64<uint8_t> eight;
   uint8_t all[lane_count];
   hn::StoreU(bytes, lanes, all);
