@@ -12,8 +12,8 @@
 
 #include "core/text.hpp"
 #include "search/index.hpp"
-#include "store/crawl_builder.hpp"
 #include "store/directory.hpp"
+#include "tests/support/crawl_builder.hpp"
 
 namespace weft {
 namespace {
@@ -59,7 +59,7 @@ std::string url_of(uint64_t page) { return fmt::format("https://{}/p/{}", host_o
 std::string title_of(uint64_t page) { return Writer(~page).words(3 + page % 6); }
 
 void make_crawl(const std::filesystem::path& directory, uint64_t pages) {
-  CrawlBuilder builder(directory);
+  test::CrawlBuilder builder(directory);
   for (uint64_t n = 0; n < pages; ++n) {
     Writer writer(n);
     std::deque<std::string> texts;

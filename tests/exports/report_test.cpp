@@ -1,6 +1,6 @@
 #include <random>
 
-#include "tests/exports/built_crawl.hpp"
+#include "tests/support/built_crawl.hpp"
 
 namespace weft::test {
 namespace {

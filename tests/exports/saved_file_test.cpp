@@ -1,4 +1,4 @@
-#include "tests/exports/built_crawl.hpp"
+#include "tests/support/built_crawl.hpp"
 
 namespace weft::test {
 namespace {

@@ -4,7 +4,7 @@
 #include <random>
 
 #include "search/domains/formats.hpp"
-#include "tests/search/test_crawl.hpp"
+#include "tests/support/test_pages.hpp"
 
 namespace weft::search {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "search/index.hpp"
-#include "tests/search/test_crawl.hpp"
+#include "tests/support/test_pages.hpp"
 
 namespace weft::test {
 

@@ -3,8 +3,8 @@
 #include <gtest/gtest.h>
 
 #include "core/error.hpp"
-#include "store/crawl_builder.hpp"
 #include "store/directory.hpp"
+#include "tests/support/crawl_builder.hpp"
 #include "tests/support/paths.hpp"
 
 namespace weft {
@@ -49,7 +49,7 @@ std::string error_of(Action action) {
 class CrawlReaderTest : public testing::Test {
  protected:
   void write(std::initializer_list<std::string_view> urls, bool commit = true) {
-    CrawlBuilder builder(temp.path());
+    test::CrawlBuilder builder(temp.path());
     for (const std::string_view url : urls) builder.add(Page{.url = url});
     if (commit) builder.commit();
   }
@@ -60,7 +60,7 @@ class CrawlReaderTest : public testing::Test {
 
 TEST_F(CrawlReaderTest, RecordsComeBackAsTheyWereWritten) {
   const Skipped skipped{"https://a.test/no", "https://a.test/", SkipReason::trap, "too long", 4};
-  CrawlBuilder builder(temp.path());
+  test::CrawlBuilder builder(temp.path());
   builder.add(full_page());
   builder.add(skipped);
   builder.commit();
@@ -108,7 +108,7 @@ TEST_F(CrawlReaderTest, EveryFlippedByteAndEveryCutIsNamed) {
 
 TEST_F(CrawlReaderTest, ASecondWriterAndANewerFormatAreRefused) {
   {
-    const CrawlBuilder first(temp.path());
+    const test::CrawlBuilder first(temp.path());
     EXPECT_NE(error_of([&] { write({}); }).find("is in use"), std::string::npos);
     EXPECT_EQ(CrawlReader(temp.path()).status().state, "running");
   }

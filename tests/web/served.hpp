@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tests/search/test_crawl.hpp"
+#include "tests/support/test_pages.hpp"
 #include "tests/support/weft.hpp"
 
 namespace weft::test {

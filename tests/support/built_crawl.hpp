@@ -4,7 +4,7 @@
 
 #include <deque>
 
-#include "store/crawl_builder.hpp"
+#include "tests/support/crawl_builder.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/support/weft.hpp"
 

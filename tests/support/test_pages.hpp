@@ -1,6 +1,6 @@
 #pragma once
 
-#include "store/crawl_builder.hpp"
+#include "tests/support/crawl_builder.hpp"
 #include "tests/support/paths.hpp"
 
 namespace weft::test {
