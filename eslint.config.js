@@ -5,8 +5,8 @@ export default [
   { ignores: ["build*/", "crawl/"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
-  { files: ["search/web/assets/*.js"], languageOptions: { globals: globals.browser } },
-  { ignores: ["search/web/assets/"], languageOptions: { globals: globals.node } },
+  { files: ["web/assets/*.js"], languageOptions: { globals: globals.browser } },
+  { ignores: ["web/assets/"], languageOptions: { globals: globals.node } },
   // Some of a browser test's functions run inside the page.
   { files: ["tests/web/*.js"], languageOptions: { globals: globals.browser } },
 ];

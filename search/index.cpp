@@ -10,8 +10,8 @@
 #include "search/index/catalog.hpp"
 #include "search/index/postings.hpp"
 #include "search/index/retrieval.hpp"
-#include "search/low_priority.hpp"
 #include "store/directory.hpp"
+#include "store/low_priority.hpp"
 
 namespace weft::search {
 namespace {
@@ -145,7 +145,7 @@ struct Index::State {
       catch_up(on_progress);
     };
     refresh();
-    giving_way_to(crawls, work);
+    run_below_crawls(crawls, work);
   }
 };
 

@@ -5,7 +5,8 @@
 #include <boost/json/serialize.hpp>
 
 #include "core/text.hpp"
-#include "search/json.hpp"
+#include "search/results_json.hpp"
+#include "store/json_values.hpp"
 
 namespace weft::search {
 namespace {

@@ -1,4 +1,4 @@
-#include "search/reports/report.hpp"
+#include "reports/report.hpp"
 
 #include <fmt/core.h>
 

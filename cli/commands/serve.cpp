@@ -5,7 +5,7 @@
 #include "cli/domain_group.hpp"
 #include "core/text.hpp"
 #include "core/url.hpp"
-#include "search/web/site.hpp"
+#include "web/site.hpp"
 
 namespace weft::cli {
 namespace {
@@ -39,16 +39,15 @@ std::string canonical_host(const std::string& name) {
 int run_serve(const Arguments& arguments) {
   const Endpoint endpoint = parse_endpoint(arguments.text("--listen", "127.0.0.1:8080"));
   const std::vector<std::string> directories = arguments.list("DIR");
-  search::SiteOptions options{{directories.begin(), directories.end()},
-                              domain_group(arguments, directories[0])};
+  web::SiteOptions options{{directories.begin(), directories.end()}, domain_group(arguments, directories[0])};
   for (const std::string& name : arguments.list("--host")) options.host_names.push_back(canonical_host(name));
 
-  search::Site site(std::move(options));
-  search::HttpServer server(endpoint.address, endpoint.port);
+  web::Site site(std::move(options));
+  web::HttpServer server(endpoint.address, endpoint.port);
   const std::string address = endpoint.address.str();
   fmt::print(stderr, "Serving {} at http://{}:{}/ (Ctrl-C stops)\n", printable(directories[0]),
              endpoint.address.is_v4() ? address : "[" + address + "]", server.port());
-  return 128 + server.run([&](const search::HttpRequest& request) { return site.respond(request); });
+  return 128 + server.run([&](const web::HttpRequest& request) { return site.respond(request); });
 }
 
 }  // namespace

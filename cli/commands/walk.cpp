@@ -5,7 +5,7 @@
 #include "cli/domain_group.hpp"
 #include "cli/seed_arguments.hpp"
 #include "core/text.hpp"
-#include "search/domains/formats.hpp"
+#include "reports/domains/formats.hpp"
 #include "store/crawl_reader.hpp"
 #include "store/directory.hpp"
 
@@ -13,7 +13,7 @@ namespace weft::cli {
 namespace {
 
 namespace fs = std::filesystem;
-using search::DomainFormat;
+using reports::DomainFormat;
 
 std::unique_ptr<Crawl> make_crawl(const Config& config, bool temporary) {
   try {
@@ -24,17 +24,17 @@ std::unique_ptr<Crawl> make_crawl(const Config& config, bool temporary) {
   }
 }
 
-search::DomainGraph read_graph(const std::vector<std::string>& directories, WalkGroup group) {
-  search::DomainGraph graph(group);
+reports::DomainGraph read_graph(const std::vector<std::string>& directories, WalkGroup group) {
+  reports::DomainGraph graph(group);
   for (const std::string& directory : directories)
     CrawlReader(directory).scan([&](const Record& record) { graph.add(record); });
   return graph;
 }
 
 // Returns the totals.
-std::string print_domains(const Arguments& arguments, const search::DomainGraph& graph) {
-  const search::DomainTree tree(graph,
-                                std::min<uint64_t>(arguments.number("--depth", UINT32_MAX), UINT32_MAX));
+std::string print_domains(const Arguments& arguments, const reports::DomainGraph& graph) {
+  const reports::DomainTree tree(graph,
+                                 std::min<uint64_t>(arguments.number("--depth", UINT32_MAX), UINT32_MAX));
   const std::string name = arguments.text("--format");
   const DomainFormat format = name == "json"  ? DomainFormat::json
                               : name == "dot" ? DomainFormat::dot
@@ -48,7 +48,7 @@ int show_crawl(const Arguments& arguments) {
   if (arguments.has("--output") || arguments.has("--set") || arguments.has("--config"))
     throw UsageError("-o, -c and --set are for a new walk, from a URL; `weft resume` goes on with one");
   const std::vector<std::string> directories = arguments.list("URL");
-  const search::DomainGraph graph = read_graph(directories, domain_group(arguments, directories[0]));
+  const reports::DomainGraph graph = read_graph(directories, domain_group(arguments, directories[0]));
   fmt::print(stderr, "{}\n", print_domains(arguments, graph));
   return 0;
 }
@@ -89,7 +89,7 @@ int walk(const Arguments& arguments) {
     fmt::print(stderr, "To go on, and then see the tree:\n  weft resume {0}\n  weft walk {0}\n",
                printable(shell_quoted(directory)));
   } else {
-    const search::DomainGraph graph = read_graph({directory}, config.settings.scope.walk_group);
+    const reports::DomainGraph graph = read_graph({directory}, config.settings.scope.walk_group);
     // Removed before printing, since a closed pipe ends the process at once.
     crawl.reset();
     if (temporary) fs::remove_all(directory);

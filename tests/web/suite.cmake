@@ -1,1 +1,1 @@
-target_link_libraries(web_tests PRIVATE weft_store)
+add_dependencies(web_tests weft)

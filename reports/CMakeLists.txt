@@ -1,0 +1,1 @@
+weft_room(reports USES store LIBRARIES Boost::json)

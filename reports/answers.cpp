@@ -1,0 +1,59 @@
+#include "reports/answers.hpp"
+
+#include "store/seen/fingerprint.hpp"
+
+namespace weft::reports {
+namespace {
+
+// Where browsers give up (Fetch Standard, "HTTP-redirect fetch").
+constexpr size_t max_hops = 20;
+
+SqlQuery make_table(SqlFile& database) {
+  database.execute("CREATE TABLE answers (key INTEGER PRIMARY KEY, outcome, status, error, target)");
+  return database.prepare("SELECT outcome, status, error, target FROM answers WHERE key = ?");
+}
+
+}  // namespace
+
+int64_t url_key(std::string_view url) { return static_cast<int64_t>(fingerprint(UrlView(url)).low); }
+
+Answers::Answers(Shards shards, SqlFile& database) : find_(make_table(database)) {
+  SqlQuery add = database.prepare("INSERT OR IGNORE INTO answers VALUES (?, ?, ?, ?, ?)");
+  Selection().scan(shards, [&](const Record& record) {
+    if (record.kind != RecordKind::page) return;
+    const Page& page = record.page;
+    const int64_t key = url_key(page.url);
+    const bool fails_now = page.setback.outcome != Outcome::ok;
+    const Setback latest = fails_now ? page.setback : Setback{page.outcome, page.status, page.error};
+    add.run({key, static_cast<int64_t>(latest.outcome), int64_t{latest.status}, latest.error,
+             fails_now ? "" : page.redirect_to});
+    if (latest.outcome != Outcome::ok) not_ok_.add(key);
+  });
+}
+
+Chain Answers::follow(std::string_view url) {
+  std::vector<std::string> urls{std::string(url)};
+  std::vector<int64_t> keys{url_key(url)};
+  while (true) {
+    Chain end;
+    std::string target;
+    find_.run({keys.back()}, [&](Cells row) {
+      end.outcome = static_cast<Outcome>(std::get<int64_t>(row[0]));
+      end.status = std::get<int64_t>(row[1]);
+      end.error = std::get<std::string_view>(row[2]);
+      target = std::get<std::string_view>(row[3]);
+    });
+    if (!target.empty()) {
+      keys.push_back(url_key(target));
+      urls.push_back(target);
+      const bool cycle = std::count(keys.begin(), keys.end(), keys.back()) > 1;
+      if (!cycle && urls.size() <= max_hops + 1 && end.outcome != Outcome::redirect_loop) continue;
+      end.outcome = Outcome::redirect_loop;
+      if (end.error.empty()) end.error = cycle ? "the redirects form a cycle" : "too many redirects in a row";
+    }
+    end.urls = std::move(urls);
+    return end;
+  }
+}
+
+}  // namespace weft::reports

@@ -1,0 +1,83 @@
+#include <unordered_set>
+
+#include "reports/answers.hpp"
+#include "reports/report.hpp"
+
+namespace weft::reports {
+namespace {
+
+constexpr auto columns = std::to_array<Column>({{"url"},
+                                                {"status", CellType::integer},
+                                                {"outcome"},
+                                                {"page"},
+                                                {"tag"},
+                                                {"text"},
+                                                {"redirect_to"},
+                                                {"error"}});
+
+// A page that began well and met one of our limits still works, and a proxy's failure says nothing of the
+// site.
+bool is_broken(const Chain& chain) {
+  switch (chain.outcome.value_or(Outcome::ok)) {
+    case Outcome::ok:
+    case Outcome::redirect:
+    case Outcome::too_large:
+    case Outcome::too_complex:
+    case Outcome::proxy_error: return false;
+    case Outcome::timeout: return chain.status / 100 != 2;
+    default: return true;
+  }
+}
+
+class BrokenLinks {
+ public:
+  explicit BrokenLinks(Shards shards)
+      : answers_(shards, database_), add_(database_.create_table("broken", columns)) {}
+
+  void check(const Record& record) {
+    if (record.kind == RecordKind::skipped) return;
+    const Page& page = record.page;
+    const bool sitemap = record.kind == RecordKind::sitemap;
+    if (!sitemap && page.parent.empty()) check(page.url, {}, "seed", {});
+    std::unordered_set<std::string_view> listed;  // Links and images can be requisites too.
+    for (const Link& link : page.content.links) {
+      if (check(link.url, page.url, sitemap ? "sitemap" : name(link.tag), link.text)) listed.insert(link.url);
+    }
+    for (const Image& image : page.content.images) {
+      if (check(image.url, page.url, "img", image.alt.value_or(""))) listed.insert(image.url);
+    }
+    for (const std::string_view url : page.content.requisites) {
+      if (!listed.contains(url)) check(url, page.url, "requisite", {});
+    }
+  }
+
+  void list(const RowVisitor& visit) {
+    database_.prepare("SELECT DISTINCT * FROM broken ORDER BY url, page, tag, text").run({}, visit);
+  }
+
+ private:
+  bool check(std::string_view url, std::string_view page, std::string_view tag, std::string_view text) {
+    if (!answers_.may_lead_elsewhere(url_key(url))) return false;
+    const Chain chain = answers_.follow(url);
+    if (!is_broken(chain)) return false;
+    add_.run({url, status_cell(chain.status), chain.outcome_cell(), text_cell(page), tag, text_cell(text),
+              chain.urls.size() > 1 ? text_cell(chain.urls.back()) : Cell(), text_cell(chain.error)});
+    return true;
+  }
+
+  SqlFile database_;
+  Answers answers_;
+  SqlQuery add_;
+};
+
+void list_broken_links(Shards shards, const RowVisitor& visit) {
+  BrokenLinks links(shards);
+  Selection().scan(shards, [&](const Record& record) { links.check(record); });
+  links.list(visit);
+}
+
+}  // namespace
+
+Report broken_links() { return {"broken", {columns.begin(), columns.end()}, list_broken_links}; }
+
+}  // namespace weft::reports

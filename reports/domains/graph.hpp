@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/settings.hpp"
+#include "store/record.hpp"
+
+namespace weft::reports {
+
+// In rising order of what is known: a domain has the highest that any of its records shows.
+enum class Reach : uint8_t { listed, skipped, unreachable, reached };
+inline constexpr auto reach_names =
+    std::to_array<std::string_view>({"listed", "skipped", "unreachable", "reached"});
+constexpr std::string_view name(Reach value) { return reach_names[static_cast<size_t>(value)]; }
+
+struct Domain {
+  bool seed = false;
+  Reach reach = Reach::listed;
+  std::string reason;  // Why it is skipped or unreachable, such as "robots", "dns_error" or "HTTP 503".
+  uint64_t pages = 0;
+  std::map<std::string, uint64_t, std::less<>> links;  // How many lead to each other domain.
+};
+
+// Which domain links to which, and how often. It doesn't depend on the order of the records.
+class DomainGraph {
+ public:
+  explicit DomainGraph(WalkGroup group) : group_(group) {}
+
+  void add(const Record& record);
+
+  const std::map<std::string, Domain, std::less<>>& domains() const { return domains_; }
+
+ private:
+  std::string_view domain_of(std::string_view url) const;
+  Domain& named(std::string_view name);
+  void add_page(const Page& page);
+
+  WalkGroup group_;
+  std::map<std::string, Domain, std::less<>> domains_;
+};
+
+// Every domain that the seeds lead to, at its shortest depth. Its parent is the first by name of the domains
+// one step nearer that link to it.
+struct DomainTree {
+  struct Branch {
+    std::string_view name;  // Borrowed from the graph, as is `domain`.
+    const Domain* domain = nullptr;
+    uint32_t depth = 0;
+    size_t parent = 0;  // Meaningless at depth 0.
+    std::vector<size_t> children;
+  };
+  std::vector<Branch> branches;  // By depth, then name.
+
+  explicit DomainTree(const DomainGraph& graph, uint32_t max_depth = UINT32_MAX);
+};
+
+}  // namespace weft::reports

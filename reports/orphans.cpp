@@ -1,0 +1,87 @@
+#include <utility>
+
+#include "core/ascii.hpp"
+#include "core/error.hpp"
+#include "core/url.hpp"
+#include "reports/answers.hpp"
+#include "reports/report.hpp"
+
+namespace weft::reports {
+namespace {
+
+// A canonical or alternate link names a page, but takes no visitor there.
+bool leads_a_visitor(const Link& link) {
+  return link.tag != LinkTag::link || ascii::has_token(link.rel, "next") ||
+         ascii::has_token(link.rel, "prev");
+}
+
+// Starts with every URL that a sitemap lists, and strikes off those that are linked.
+class Orphans {
+ public:
+  explicit Orphans(Shards shards) : answers_(shards, database_), strike_(make_table()) {
+    SqlQuery add = database_.prepare("INSERT OR IGNORE INTO listed VALUES (?, ?, ?)");
+    bool any = false;
+    Selection().scan(shards, [&](const Record& record) {
+      if (record.kind != RecordKind::sitemap) return;
+      for (const Link& link : record.page.content.links) {
+        any = true;
+        if (UrlView(link.url).target() == "/") continue;  // Visitors start at a home page.
+        const int64_t key = url_key(link.url);
+        add.run({key, link.url, record.page.url});
+        listed_.add(key);
+      }
+    });
+    if (!any)
+      throw UsageError(
+          "the crawl read no sitemap that lists pages; name one in robots.txt or give it as a seed");
+  }
+
+  void strike_links_of(const Page& page) {
+    const int64_t own_key = url_key(page.url);
+    for (const Link& link : page.content.links) {
+      if (!leads_a_visitor(link)) continue;
+      const int64_t key = url_key(link.url);
+      if (key == own_key) continue;
+      strike(key);
+      if (!answers_.may_lead_elsewhere(key)) continue;
+      for (const std::string& hop : answers_.follow(link.url).urls) {
+        if (url_key(hop) != own_key) strike(url_key(hop));
+      }
+    }
+  }
+
+  void list(const RowVisitor& visit) {
+    database_.prepare("SELECT url, sitemap FROM listed ORDER BY url").run({}, visit);
+  }
+
+ private:
+  SqlQuery make_table() {
+    database_.execute("CREATE TABLE listed (key INTEGER PRIMARY KEY, url, sitemap)");
+    return database_.prepare("DELETE FROM listed WHERE key = ?");
+  }
+
+  void strike(int64_t key) {
+    int64_t& recent = recently_struck_[static_cast<uint64_t>(key) % recently_struck_.size()];
+    if (listed_.may_hold(key) && std::exchange(recent, key) != key) strike_.run({key});
+  }
+
+  SqlFile database_;
+  Answers answers_;
+  SqlQuery strike_;
+  KeyFilter listed_;
+  std::vector<int64_t> recently_struck_ = std::vector<int64_t>(1 << 20);  // Menus repeat on every page.
+};
+
+void list_orphans(Shards shards, const RowVisitor& visit) {
+  Orphans orphans(shards);
+  Selection().scan(shards, [&](const Record& record) {
+    if (record.kind == RecordKind::page) orphans.strike_links_of(record.page);
+  });
+  orphans.list(visit);
+}
+
+}  // namespace
+
+Report orphans() { return {"orphans", {{"url"}, {"sitemap"}}, list_orphans}; }
+
+}  // namespace weft::reports

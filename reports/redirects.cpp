@@ -1,0 +1,49 @@
+#include "reports/answers.hpp"
+#include "reports/report.hpp"
+#include "store/export/row_text.hpp"
+
+namespace weft::reports {
+namespace {
+
+std::string json_list(const std::vector<std::string>& urls) {
+  std::string list;
+  for (const std::string& url : urls) {
+    list += list.empty() ? '[' : ',';
+    append_json_string(url, list);
+  }
+  return list + ']';
+}
+
+void list_redirects(Shards shards, const RowVisitor& visit) {
+  SqlFile database;
+  Answers answers(shards, database);
+  database.execute("CREATE TABLE redirects (url, status)");
+  SqlQuery add = database.prepare("INSERT INTO redirects VALUES (?, ?)");
+  Selection().scan(shards, [&](const Record& record) {
+    if (record.kind == RecordKind::page && !record.page.redirect_to.empty())
+      add.run({record.page.url, status_cell(record.page.status)});
+  });
+  database.prepare("SELECT * FROM redirects ORDER BY url").run({}, [&](Cells row) {
+    const Chain chain = answers.follow(std::get<std::string_view>(row[0]));
+    const std::string urls = json_list(chain.urls);
+    visit(std::to_array<Cell>({row[0], row[1], int64_t{std::ssize(chain.urls) - 1},
+                               text_cell(chain.urls.back()), status_cell(chain.status), chain.outcome_cell(),
+                               JsonText{urls}}));
+  });
+}
+
+}  // namespace
+
+Report redirects() {
+  return {"redirects",
+          {{"url"},
+           {"status", CellType::integer},
+           {"hops", CellType::integer},
+           {"final_url"},
+           {"final_status", CellType::integer},
+           {"outcome"},
+           {"chain", CellType::json}},
+          list_redirects};
+}
+
+}  // namespace weft::reports

@@ -1,1 +1,0 @@
-target_link_libraries(exports_tests PRIVATE weft_store)

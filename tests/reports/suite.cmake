@@ -1,0 +1,1 @@
+add_dependencies(reports_tests weft)

@@ -1,0 +1,195 @@
+#include "web/site.hpp"
+
+#include <fmt/core.h>
+
+#include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
+#include <charconv>
+
+#include "core/domain.hpp"
+#include "core/url.hpp"
+#include "search/results_json.hpp"
+#include "search/text/escapes.hpp"
+#include "store/json_values.hpp"
+#include "web/assets.hpp"
+#include "web/metrics.hpp"
+#include "web/page_view.hpp"
+
+namespace weft::web {
+namespace {
+
+namespace json = boost::json;
+
+constexpr size_t max_limit = 100;
+
+// Only images come from elsewhere, and no script can turn text into markup.
+constexpr const char* content_security_policy =
+    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self' http: "
+    "https:; "
+    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'; require-trusted-types-for 'script'";
+
+HttpResponse json_response(std::string body, unsigned status = 200) {
+  return {status, "application/json", std::move(body) + "\n"};
+}
+
+HttpResponse failure(unsigned status, std::string_view message) {
+  return json_response(json::serialize(json::object{{"error", to_valid_utf8(message)}}), status);
+}
+
+std::string parameter(std::string_view parameters, std::string_view name) {
+  while (!parameters.empty()) {
+    std::string_view pair = ascii::take_field(parameters, '&');
+    if (ascii::take_field(pair, '=') != name) continue;
+    std::string value(pair);
+    std::replace(value.begin(), value.end(), '+', ' ');
+    return search::unescaped(value);
+  }
+  return "";
+}
+
+size_t number(std::string_view parameters, std::string_view name, size_t otherwise) {
+  const std::string text = parameter(parameters, name);
+  if (text.empty()) return otherwise;
+  size_t value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size())
+    throw UsageError(fmt::format("{} must be a whole number", name));
+  return value;
+}
+
+HttpResponse asset(std::string_view path) {
+  const bool is_view = path == "/" || path == "/page" || path == "/map" || path == "/dashboard";
+  const std::string_view name = is_view ? "index.html" : path.substr(std::min<size_t>(path.size(), 1));
+  const std::optional<std::string_view> text = find_asset(name);
+  if (!text) return failure(404, "there is no such page");
+  const std::string type = name.ends_with(".js")    ? "text/javascript"
+                           : name.ends_with(".css") ? "text/css"
+                           : name.ends_with(".svg") ? "image/svg+xml"
+                                                    : "text/html";
+  return {200, type + "; charset=utf-8", std::string(*text)};
+}
+
+}  // namespace
+
+Site::Site(SiteOptions options)
+    : options_(std::move(options)),
+      index_(options_.directories),
+      crawl_(options_.directories.front()),
+      map_(options_.directories, options_.group),
+      indexer_(options_.directories) {}
+
+HttpResponse Site::respond(const HttpRequest& request) {
+  HttpResponse response;
+  try {
+    response = route(request);
+  } catch (const UsageError& error) {
+    response = failure(400, error.what());
+  } catch (const search::DamagedIndex&) {
+    indexer_.ask_for_rebuild();
+    response = failure(503, "the search index was damaged, and is being made again");
+  } catch (const std::exception& error) {
+    response = failure(500, error.what());
+  }
+  response.headers = {{"Content-Security-Policy", content_security_policy},
+                      {"Cross-Origin-Resource-Policy", "same-origin"},
+                      {"Referrer-Policy", "no-referrer"},
+                      {"X-Content-Type-Options", "nosniff"},
+                      {"X-DNS-Prefetch-Control", "off"},
+                      {"Cache-Control", "no-cache"},
+                      {"Allow", "GET, HEAD"}};
+  return response;
+}
+
+// Any site can point a name of its own at this machine, and its scripts could then read the crawl (DNS
+// rebinding). It can't do so with an address, or with localhost.
+bool Site::answers_to(const std::string& host_header) const {
+  if (host_header.find_first_of("/\\@?#") != std::string::npos) return false;
+  const std::optional<Url> url = Url::parse("http://" + host_header);
+  if (!url) return false;
+  const std::string_view host = url->view().host();
+  return is_ip_literal(host) || host == "localhost" ||
+         std::count(options_.host_names.begin(), options_.host_names.end(), host) > 0;
+}
+
+HttpResponse Site::route(const HttpRequest& request) {
+  if (request.host.empty()) return failure(400, "a request needs one Host header");
+  if (!answers_to(request.host))
+    return failure(403, "this server doesn't answer to that host name; add it with `weft serve --host NAME`");
+  if (request.method != "GET" && request.method != "HEAD") return failure(405, "this server is read-only");
+
+  std::string_view parameters = request.target;
+  const std::string_view path = ascii::take_field(parameters, '?');
+  if (path == "/api/search") return search(parameters);
+  if (path == "/api/page") return page(parameters);
+  if (path == "/api/domains") return domains();
+  if (path == "/api/status") return status();
+  if (path == "/metrics")
+    return {200, "text/plain; version=0.0.4; charset=utf-8", to_metrics(crawl_status(), coverage())};
+  return asset(path);
+}
+
+HttpResponse Site::search(std::string_view parameters) {
+  const std::string type = parameter(parameters, "type");
+  if (!type.empty() && type != "pages" && type != "images") throw UsageError("type is pages or images");
+  const search::Request request{parameter(parameters, "q"), type == "images", number(parameters, "offset", 0),
+                                number(parameters, "limit", 10)};
+  if (request.limit > max_limit) throw UsageError(fmt::format("limit is at most {}", max_limit));
+
+  const std::lock_guard lock(index_mutex_);
+  const Instant started = Clock::now();
+  const search::Results results = index_.search(request);
+  json::array hits;
+  for (const search::Hit& hit : results.hits) hits.push_back(to_object(hit));
+  return json_response(json::serialize(json::object{
+      {"total", results.total},
+      {"total_is_exact", results.total_is_exact},
+      {"pending_records", results.pending_records},
+      {"elapsed_us", std::chrono::duration_cast<std::chrono::microseconds>(Clock::now() - started).count()},
+      {"results", std::move(hits)}}));
+}
+
+HttpResponse Site::page(std::string_view parameters) {
+  const std::optional<Url> url = Url::parse(parameter(parameters, "url"));
+  if (!url) throw UsageError("url must be an http or https URL");
+  const std::lock_guard lock(index_mutex_);
+  std::optional<std::string> view = page_view(index_, url->str());
+  return view ? json_response(std::move(*view)) : failure(404, "the crawl has no record of this URL");
+}
+
+HttpResponse Site::domains() {
+  const search::Coverage now = coverage();
+  std::optional<std::string> map = map_.json(now.indexed_records + now.pending_records);
+  return map ? json_response(std::move(*map)) : json_response("null", 202);
+}
+
+HttpResponse Site::status() {
+  const Indexer::Report report = indexer_.report();
+  const search::Coverage now = coverage();
+  json::object status = json::parse(to_json(crawl_status())).as_object();
+  status["name"] = to_valid_utf8(std::filesystem::canonical(crawl_.directory()).filename().string());
+  status["index"] = json::object{{"pages", now.pages},
+                                 {"pending_records", now.pending_records},
+                                 {"step", text_or_null(report.progress.step)},
+                                 {"done", report.progress.done},
+                                 {"total", report.progress.total},
+                                 {"error", text_or_null(to_valid_utf8(report.error))}};
+  return json_response(json::serialize(status));
+}
+
+// The dashboard and the metrics must not fail with the index.
+search::Coverage Site::coverage() {
+  try {
+    const std::lock_guard lock(index_mutex_);
+    return index_.coverage();
+  } catch (const Error&) {
+    return {};  // The indexer meets the same fault, and cures or reports it.
+  }
+}
+
+CrawlStatus Site::crawl_status() {
+  const std::lock_guard lock(crawl_mutex_);
+  crawl_.refresh();
+  return crawl_.status();
+}
+
+}  // namespace weft::web

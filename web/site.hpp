@@ -1,0 +1,41 @@
+#pragma once
+
+#include "web/domain_map.hpp"
+#include "web/http_server.hpp"
+#include "web/indexer.hpp"
+
+namespace weft::web {
+
+struct SiteOptions {
+  std::vector<std::filesystem::path> directories;  // The dashboard is that of the first.
+  WalkGroup group = WalkGroup::host;
+  std::vector<std::string> host_names;  // Answered besides localhost and IP addresses. Canonical.
+};
+
+// What `weft serve` answers: see docs/web.md. Safe from any thread.
+class Site {
+ public:
+  explicit Site(SiteOptions options);
+
+  HttpResponse respond(const HttpRequest& request);
+
+ private:
+  bool answers_to(const std::string& host_header) const;
+  HttpResponse route(const HttpRequest& request);
+  HttpResponse search(std::string_view parameters);
+  HttpResponse page(std::string_view parameters);
+  HttpResponse domains();
+  HttpResponse status();
+  search::Coverage coverage();
+  CrawlStatus crawl_status();
+
+  const SiteOptions options_;
+  std::mutex index_mutex_;
+  search::Index index_;
+  std::mutex crawl_mutex_;
+  CrawlReader crawl_;
+  DomainMap map_;
+  Indexer indexer_;
+};
+
+}  // namespace weft::web
