@@ -8,7 +8,7 @@ namespace {
 // Where browsers give up (Fetch Standard, "HTTP-redirect fetch").
 constexpr size_t max_hops = 20;
 
-SqlQuery make_table(SqlFile& database) {
+Statement make_table(Sqlite& database) {
   database.execute("CREATE TABLE answers (key INTEGER PRIMARY KEY, outcome, status, error, target)");
   return database.prepare("SELECT outcome, status, error, target FROM answers WHERE key = ?");
 }
@@ -17,16 +17,16 @@ SqlQuery make_table(SqlFile& database) {
 
 int64_t url_key(std::string_view url) { return static_cast<int64_t>(fingerprint(UrlView(url)).low); }
 
-Answers::Answers(Shards shards, SqlFile& database) : find_(make_table(database)) {
-  SqlQuery add = database.prepare("INSERT OR IGNORE INTO answers VALUES (?, ?, ?, ?, ?)");
+Answers::Answers(Shards shards, Sqlite& database) : find_(make_table(database)) {
+  Statement add = database.prepare("INSERT OR IGNORE INTO answers VALUES (?, ?, ?, ?, ?)");
   Selection().scan(shards, [&](const Record& record) {
     if (record.kind != RecordKind::page) return;
     const Page& page = record.page;
     const int64_t key = url_key(page.url);
     const bool fails_now = page.setback.outcome != Outcome::ok;
     const Setback latest = fails_now ? page.setback : Setback{page.outcome, page.status, page.error};
-    add.run({key, static_cast<int64_t>(latest.outcome), int64_t{latest.status}, latest.error,
-             fails_now ? "" : page.redirect_to});
+    add.run(key, static_cast<int64_t>(latest.outcome), latest.status, latest.error,
+            fails_now ? "" : page.redirect_to);
     if (latest.outcome != Outcome::ok) not_ok_.add(key);
   });
 }
@@ -37,7 +37,7 @@ Chain Answers::follow(std::string_view url) {
   while (true) {
     Chain end;
     std::string target;
-    find_.run({keys.back()}, [&](Cells row) {
+    find_.with(keys.back()).for_each_row([&](Cells row) {
       end.outcome = static_cast<Outcome>(std::get<int64_t>(row[0]));
       end.status = std::get<int64_t>(row[1]);
       end.error = std::get<std::string_view>(row[2]);

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "store/export/selection.hpp"
-#include "store/export/sql.hpp"
+#include "store/sqlite.hpp"
 
 namespace weft::reports {
 
@@ -40,7 +40,7 @@ struct Chain {
 class Answers {
  public:
   // Adds a table to `database`, which must outlive this.
-  Answers(Shards shards, SqlFile& database);
+  Answers(Shards shards, Sqlite& database);
 
   // False if the URL is known to have answered well, or has no record.
   bool may_lead_elsewhere(int64_t key) const { return not_ok_.may_hold(key); }
@@ -48,7 +48,7 @@ class Answers {
   Chain follow(std::string_view url);
 
  private:
-  SqlQuery find_;
+  Statement find_;
   KeyFilter not_ok_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "reports/answers.hpp"
 #include "reports/report.hpp"
+#include "store/export/bulk_database.hpp"
 
 namespace weft::reports {
 namespace {
@@ -52,7 +53,7 @@ class BrokenLinks {
   }
 
   void list(const RowVisitor& visit) {
-    database_.prepare("SELECT DISTINCT * FROM broken ORDER BY url, page, tag, text").run({}, visit);
+    database_.prepare("SELECT DISTINCT * FROM broken ORDER BY url, page, tag, text").for_each_row(visit);
   }
 
  private:
@@ -60,14 +61,14 @@ class BrokenLinks {
     if (!answers_.may_lead_elsewhere(url_key(url))) return false;
     const Chain chain = answers_.follow(url);
     if (!is_broken(chain)) return false;
-    add_.run({url, status_cell(chain.status), chain.outcome_cell(), text_cell(page), tag, text_cell(text),
-              chain.urls.size() > 1 ? text_cell(chain.urls.back()) : Cell(), text_cell(chain.error)});
+    add_.run(url, status_cell(chain.status), chain.outcome_cell(), text_cell(page), tag, text_cell(text),
+             chain.urls.size() > 1 ? text_cell(chain.urls.back()) : Cell(), text_cell(chain.error));
     return true;
   }
 
-  SqlFile database_;
+  BulkDatabase database_;
   Answers answers_;
-  SqlQuery add_;
+  Statement add_;
 };
 
 void list_broken_links(Shards shards, const RowVisitor& visit) {

@@ -3,7 +3,7 @@
 #include "core/error.hpp"
 #include "reports/min_hash.hpp"
 #include "reports/report.hpp"
-#include "store/export/sql.hpp"
+#include "store/export/bulk_database.hpp"
 #include "store/export/tables.hpp"
 
 namespace weft::reports {
@@ -12,13 +12,13 @@ namespace {
 constexpr int least_percent_alike = 80;
 
 void find_duplicates(Shards shards, const RowVisitor& visit) {
-  SqlFile database;
+  BulkDatabase database;
   database.execute("CREATE TABLE bodies (hash, url, canonical, title)");
-  SqlQuery add = database.prepare("INSERT INTO bodies VALUES (?, ?, ?, ?)");
+  Statement add = database.prepare("INSERT INTO bodies VALUES (?, ?, ?, ?)");
   scan_documents(shards, [&](const Page& page) {
     if (!page.content_hash) return;
-    add.run({text_cell(to_hex(*page.content_hash)), page.url, text_cell(page.content.canonical),
-             text_cell(page.content.title)});
+    add.run(text_cell(to_hex(*page.content_hash)), page.url, text_cell(page.content.canonical),
+            text_cell(page.content.title));
   });
   database
       .prepare(
@@ -26,7 +26,7 @@ void find_duplicates(Shards shards, const RowVisitor& visit) {
                   FROM (SELECT *, count(*) OVER same AS pages, min(url) OVER same AS first
                         FROM bodies WINDOW same AS (PARTITION BY hash))
                   WHERE pages > 1 ORDER BY number, url)")
-      .run({}, visit);
+      .for_each_row(visit);
 }
 
 // Each page joins the group whose first page it is most like, or starts one. A band of a sketch belongs to
@@ -38,7 +38,7 @@ class Groups {
     int percent_alike = 0;
   };
 
-  explicit Groups(SqlFile& database)
+  explicit Groups(Sqlite& database)
       : find_(make_tables(database)),
         add_group_(database.prepare("INSERT INTO firsts VALUES (?, ?)")),
         add_band_(database.prepare("INSERT OR IGNORE INTO bands VALUES (?, ?)")) {}
@@ -47,37 +47,37 @@ class Groups {
     Member best;
     MinHash first = sketch;
     for (size_t band = 0; band < MinHash::bands; ++band) {
-      find_.run({sketch.band_key(band)}, [&](Cells row) {
+      find_.with(sketch.band_key(band)).for_each_row([&](Cells row) {
         std::memcpy(static_cast<void*>(&first), std::get<std::string_view>(row[1]).data(), sizeof first);
         const int percent = sketch.percent_alike(first);
         if (percent > best.percent_alike) best = {std::get<int64_t>(row[0]), percent};
       });
     }
     if (best.percent_alike >= least_percent_alike) return best;
-    add_group_.run({++count_, std::string_view(reinterpret_cast<const char*>(&sketch), sizeof sketch)});
-    for (size_t band = 0; band < MinHash::bands; ++band) add_band_.run({sketch.band_key(band), count_});
+    add_group_.run(++count_, Blob{{reinterpret_cast<const char*>(&sketch), sizeof sketch}});
+    for (size_t band = 0; band < MinHash::bands; ++band) add_band_.run(sketch.band_key(band), count_);
     return {count_, 100};
   }
 
  private:
-  static SqlQuery make_tables(SqlFile& database) {
+  static Statement make_tables(Sqlite& database) {
     database.execute(
         "CREATE TABLE firsts (id INTEGER PRIMARY KEY, sketch); CREATE TABLE bands (key INTEGER PRIMARY KEY, "
         "id)");
     return database.prepare("SELECT id, sketch FROM bands JOIN firsts USING (id) WHERE key = ?");
   }
 
-  SqlQuery find_;
-  SqlQuery add_group_;
-  SqlQuery add_band_;
+  Statement find_;
+  Statement add_group_;
+  Statement add_band_;
   int64_t count_ = 0;
 };
 
 void find_near_duplicates(Shards shards, const RowVisitor& visit) {
-  SqlFile database;
+  BulkDatabase database;
   Groups groups(database);
   database.execute("CREATE TABLE members (id, similarity, hash, url, title)");
-  SqlQuery add = database.prepare("INSERT INTO members VALUES (?, ?, ?, ?, ?)");
+  Statement add = database.prepare("INSERT INTO members VALUES (?, ?, ?, ?, ?)");
   bool any_page = false;
   bool any_text = false;
   scan_documents(shards, [&](const Page& page) {
@@ -86,7 +86,7 @@ void find_near_duplicates(Shards shards, const RowVisitor& visit) {
     any_text = true;
     const Groups::Member member = groups.place(MinHash(page.content.text));
     const auto hash = static_cast<int64_t>(page.content_hash.value_or(Hash128()).low);
-    add.run({member.group, int64_t{member.percent_alike}, hash, page.url, text_cell(page.content.title)});
+    add.run(member.group, member.percent_alike, hash, page.url, text_cell(page.content.title));
   });
   if (any_page && !any_text)
     throw UsageError("the crawl holds no text to compare; it needs store.text = true");
@@ -97,7 +97,7 @@ void find_near_duplicates(Shards shards, const RowVisitor& visit) {
                   FROM members JOIN (SELECT id, count(*) AS pages, min(url) AS first FROM members
                                      GROUP BY id HAVING min(hash) != max(hash)) USING (id)
                   ORDER BY number, members.rowid)")
-      .run({}, visit);
+      .for_each_row(visit);
 }
 
 }  // namespace

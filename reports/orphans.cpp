@@ -5,6 +5,7 @@
 #include "core/url.hpp"
 #include "reports/answers.hpp"
 #include "reports/report.hpp"
+#include "store/export/bulk_database.hpp"
 
 namespace weft::reports {
 namespace {
@@ -19,7 +20,7 @@ bool leads_a_visitor(const Link& link) {
 class Orphans {
  public:
   explicit Orphans(Shards shards) : answers_(shards, database_), strike_(make_table()) {
-    SqlQuery add = database_.prepare("INSERT OR IGNORE INTO listed VALUES (?, ?, ?)");
+    Statement add = database_.prepare("INSERT OR IGNORE INTO listed VALUES (?, ?, ?)");
     bool any = false;
     Selection().scan(shards, [&](const Record& record) {
       if (record.kind != RecordKind::sitemap) return;
@@ -27,7 +28,7 @@ class Orphans {
         any = true;
         if (UrlView(link.url).target() == "/") continue;  // Visitors start at a home page.
         const int64_t key = url_key(link.url);
-        add.run({key, link.url, record.page.url});
+        add.run(key, link.url, record.page.url);
         listed_.add(key);
       }
     });
@@ -51,23 +52,23 @@ class Orphans {
   }
 
   void list(const RowVisitor& visit) {
-    database_.prepare("SELECT url, sitemap FROM listed ORDER BY url").run({}, visit);
+    database_.prepare("SELECT url, sitemap FROM listed ORDER BY url").for_each_row(visit);
   }
 
  private:
-  SqlQuery make_table() {
+  Statement make_table() {
     database_.execute("CREATE TABLE listed (key INTEGER PRIMARY KEY, url, sitemap)");
     return database_.prepare("DELETE FROM listed WHERE key = ?");
   }
 
   void strike(int64_t key) {
     int64_t& recent = recently_struck_[static_cast<uint64_t>(key) % recently_struck_.size()];
-    if (listed_.may_hold(key) && std::exchange(recent, key) != key) strike_.run({key});
+    if (listed_.may_hold(key) && std::exchange(recent, key) != key) strike_.run(key);
   }
 
-  SqlFile database_;
+  BulkDatabase database_;
   Answers answers_;
-  SqlQuery strike_;
+  Statement strike_;
   KeyFilter listed_;
   std::vector<int64_t> recently_struck_ = std::vector<int64_t>(1 << 20);  // Menus repeat on every page.
 };

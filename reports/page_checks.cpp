@@ -1,22 +1,22 @@
 #include "reports/report.hpp"
-#include "store/export/sql.hpp"
+#include "store/export/bulk_database.hpp"
 
 namespace weft::reports {
 namespace {
 
 template <std::string_view Content::*field>
 void find_missing_or_repeated(Shards shards, const RowVisitor& visit) {
-  SqlFile database;
+  BulkDatabase database;
   database.execute("CREATE TABLE texts (url, text)");
-  SqlQuery add = database.prepare("INSERT INTO texts VALUES (?, ?)");
-  scan_documents(shards, [&](const Page& page) { add.run({page.url, text_cell(page.content.*field)}); });
+  Statement add = database.prepare("INSERT INTO texts VALUES (?, ?)");
+  scan_documents(shards, [&](const Page& page) { add.run(page.url, text_cell(page.content.*field)); });
   database.prepare("SELECT 'missing', NULL, url, NULL FROM texts WHERE text IS NULL ORDER BY url")
-      .run({}, visit);
+      .for_each_row(visit);
   database
       .prepare(R"(SELECT 'repeated', pages, url, text
                   FROM (SELECT *, count(*) OVER (PARTITION BY text) AS pages FROM texts WHERE text IS NOT NULL)
                   WHERE pages > 1 ORDER BY pages DESC, text, url)")
-      .run({}, visit);
+      .for_each_row(visit);
 }
 
 void find_missing_alt(Shards shards, const RowVisitor& visit) {

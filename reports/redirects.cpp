@@ -1,5 +1,6 @@
 #include "reports/answers.hpp"
 #include "reports/report.hpp"
+#include "store/export/bulk_database.hpp"
 #include "store/export/row_text.hpp"
 
 namespace weft::reports {
@@ -15,15 +16,15 @@ std::string json_list(const std::vector<std::string>& urls) {
 }
 
 void list_redirects(Shards shards, const RowVisitor& visit) {
-  SqlFile database;
+  BulkDatabase database;
   Answers answers(shards, database);
   database.execute("CREATE TABLE redirects (url, status)");
-  SqlQuery add = database.prepare("INSERT INTO redirects VALUES (?, ?)");
+  Statement add = database.prepare("INSERT INTO redirects VALUES (?, ?)");
   Selection().scan(shards, [&](const Record& record) {
     if (record.kind == RecordKind::page && !record.page.redirect_to.empty())
-      add.run({record.page.url, status_cell(record.page.status)});
+      add.run(record.page.url, status_cell(record.page.status));
   });
-  database.prepare("SELECT * FROM redirects ORDER BY url").run({}, [&](Cells row) {
+  database.prepare("SELECT * FROM redirects ORDER BY url").for_each_row([&](Cells row) {
     const Chain chain = answers.follow(std::get<std::string_view>(row[0]));
     const std::string urls = json_list(chain.urls);
     visit(std::to_array<Cell>({row[0], row[1], int64_t{std::ssize(chain.urls) - 1},

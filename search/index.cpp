@@ -73,7 +73,7 @@ struct Index::State {
   Crawls crawls;
   const fs::path file = index_file(crawls);
   const std::vector<ino_t> inodes = state_inodes(crawls);
-  std::optional<Sqlite> database;
+  std::optional<IndexDatabase> database;
 
   // The readers stay with the crawl that they opened, whose index must not be written into its successor.
   void refresh() {

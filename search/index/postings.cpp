@@ -59,7 +59,7 @@ class CollectionWriter {
   // Adds the rows if `sign` is +1, and removes them if it is -1.
   void write(std::vector<Row>& rows, int sign, const std::function<void()>& on_row) {
     std::sort(rows.begin(), rows.end(), [](const Row& a, const Row& b) { return a.key < b.key; });
-    const std::string_view command = sign < 0 ? "delete" : std::string_view();  // A null view binds as NULL.
+    const Cell command = text_cell(sign < 0 ? "delete" : "");  // FTS5 takes NULL for a plain insert.
     for (const Row& row : rows) {
       on_row();
       const auto& fields = row.fields;

@@ -4,8 +4,8 @@
 #include <cstring>
 #include <vector>
 
+#include "search/index/database.hpp"
 #include "search/index/fts.hpp"
-#include "search/index/sqlite.hpp"
 #include "store/crawl_reader.hpp"
 
 // The layout of the index. An update has three steps, and each can be cut short and run again:

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "core/error.hpp"
-#include "store/export/sql.hpp"
+#include "store/export/bulk_database.hpp"
 #include "store/export/tables.hpp"
 #include "store/io/file.hpp"
 
@@ -19,13 +19,13 @@ void refuse_overwrite(const fs::path& file) {
     throw UsageError(fmt::format("{} already exists; remove it or choose another name", file.string()));
 }
 
-void fill(SqlFile database, Shards shards, const Selection& selection) {
+void fill(BulkDatabase database, Shards shards, const Selection& selection) {
   const auto tables = export_tables();
-  std::vector<SqlQuery> inserts;
+  std::vector<Statement> inserts;
   for (const ExportTable& table : tables) inserts.push_back(database.create_table(table.name, table.columns));
   selection.scan(shards, [&](const Record& record) {
     for (size_t i = 0; i < tables.size(); ++i)
-      tables[i].rows(record, [&](Cells cells) { inserts[i].run(cells); });
+      tables[i].rows(record, [&](Cells cells) { inserts[i].run_with_cells(cells); });
   });
   for (const ExportTable& table : tables) {
     for (const Column& column : table.columns) {
@@ -44,7 +44,7 @@ void export_sqlite(Shards shards, const Selection& selection, const fs::path& fi
   const fs::path partial = fs::absolute(fmt::format("{}.{}.partial", file.string(), getpid()));
   const File claim(partial, O_WRONLY | O_CREAT | O_EXCL);
   try {
-    fill(SqlFile(partial, file.string()), shards, selection);
+    fill(BulkDatabase(partial, file.string()), shards, selection);
     refuse_overwrite(file);
     fs::rename(partial, file);
   } catch (...) {

@@ -1,5 +1,5 @@
 #include "core/text.hpp"
-#include "store/export/sql.hpp"
+#include "store/export/bulk_database.hpp"
 #include "tests/support/built_crawl.hpp"
 
 namespace weft::test {
@@ -92,11 +92,11 @@ TEST_F(Export, SqliteHoldsEveryTableAndIsNeverOverwritten) {
   ASSERT_EQ(weft(command).status, 0);
   EXPECT_TRUE(refuses(command, "already exists"));
   std::string found;
-  SqlFile(dir / "out.db", "out.db")
+  BulkDatabase(dir / "out.db", "out.db")
       .prepare(
           "SELECT p.title || typeof(status) || l.url || quote(alt) FROM pages p, images, links l INDEXED BY "
           "links_page WHERE l.page = p.url")
-      .run({}, [&](Cells row) { found += std::get<std::string_view>(row[0]); });
+      .for_each_row([&](Cells row) { found += std::get<std::string_view>(row[0]); });
   EXPECT_EQ(found, "=Tintegerhttp://a.test/b''");
 }
 
