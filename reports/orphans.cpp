@@ -1,7 +1,7 @@
 #include <utility>
 
-#include "core/ascii.hpp"
 #include "core/error.hpp"
+#include "core/link_kinds.hpp"
 #include "core/url.hpp"
 #include "reports/answers.hpp"
 #include "reports/report.hpp"
@@ -9,12 +9,6 @@
 
 namespace weft::reports {
 namespace {
-
-// A canonical or alternate link names a page, but takes no visitor there.
-bool leads_a_visitor(const Link& link) {
-  return link.tag != LinkTag::link || ascii::has_token(link.rel, "next") ||
-         ascii::has_token(link.rel, "prev");
-}
 
 // Starts with every URL that a sitemap lists, and strikes off those that are linked.
 class Orphans {
@@ -40,7 +34,7 @@ class Orphans {
   void strike_links_of(const Page& page) {
     const int64_t own_key = url_key(page.url);
     for (const Link& link : page.content.links) {
-      if (!leads_a_visitor(link)) continue;
+      if (!is_navigation(link)) continue;
       const int64_t key = url_key(link.url);
       if (key == own_key) continue;
       strike(key);

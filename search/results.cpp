@@ -5,15 +5,12 @@
 #include <boost/json/serialize.hpp>
 
 #include "core/text.hpp"
+#include "core/utf8.hpp"
 #include "search/results_json.hpp"
 #include "store/json_values.hpp"
 
 namespace weft::search {
 namespace {
-
-size_t code_points(std::string_view utf8) {
-  return std::count_if(utf8.begin(), utf8.end(), [](char byte) { return (byte & 0xC0) != 0x80; });
-}
 
 std::string marked(const Snippet& snippet, std::string_view open, std::string_view close) {
   const std::string_view text = snippet.text;
@@ -34,8 +31,8 @@ boost::json::object to_object(const Hit& hit) {
   const std::string_view snippet = hit.snippet.text;
   boost::json::array marks;
   for (const Snippet::Mark& mark : hit.snippet.marks) {
-    marks.emplace_back(boost::json::array{code_points(snippet.substr(0, mark.begin)),
-                                          code_points(snippet.substr(0, mark.end))});
+    marks.emplace_back(boost::json::array{count_code_points(snippet.substr(0, mark.begin)),
+                                          count_code_points(snippet.substr(0, mark.end))});
   }
   boost::json::object object;
   object["url"] = hit.url;

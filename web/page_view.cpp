@@ -2,6 +2,7 @@
 
 #include <boost/json/serialize.hpp>
 
+#include "core/utf8.hpp"
 #include "store/json_values.hpp"
 
 namespace weft::web {
@@ -13,10 +14,7 @@ constexpr size_t max_links = 1000;
 constexpr size_t max_text_bytes = 20'000;
 
 std::string beginning(std::string_view text) {
-  if (text.size() <= max_text_bytes) return std::string(text);
-  size_t end = max_text_bytes;
-  while ((text[end] & 0xC0) == 0x80) --end;
-  return std::string(text.substr(0, end)) + "…";
+  return std::string(utf8_prefix(text, max_text_bytes)) + (text.size() > max_text_bytes ? "…" : "");
 }
 
 json::object to_object(const Page& page) {

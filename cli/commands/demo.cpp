@@ -5,6 +5,7 @@
 
 #include "cli/bench/synthetic_crawl.hpp"
 #include "cli/run_crawl.hpp"
+#include "cli/styled_output.hpp"
 #include "core/text.hpp"
 #include "search/index.hpp"
 #include "store/directory.hpp"
@@ -19,15 +20,13 @@ constexpr uint64_t page_count = 1200;
 constexpr std::string_view demo_delay = "50ms";
 constexpr std::string_view query = "ancient lighthouse";
 
-bool styled() { return isatty(STDOUT_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr; }
-
 void say(const std::string& text) {
   fmt::print("{}\n", text);
   std::fflush(stdout);
 }
 
 void heading(std::string_view text) {
-  say(fmt::format(fmt::runtime(styled() ? "\n\x1b[1m{}\x1b[0m" : "\n{}"), text));
+  say(fmt::format(fmt::runtime(output_is_styled() ? "\n\x1b[1m{}\x1b[0m" : "\n{}"), text));
 }
 
 // In the user's cache, and cleared of the last demo.
@@ -78,7 +77,7 @@ void show_search(const fs::path& directory) {
   const search::Results results =
       search::search_crawls({directory}, {.query = std::string(query), .limit = 3});
   size_t number = 0;
-  for (const search::Hit& hit : results.hits) say(to_text(hit, ++number, styled()));
+  for (const search::Hit& hit : results.hits) say(to_text(hit, ++number, output_is_styled()));
 }
 
 void show_next_steps(const fs::path& directory) {

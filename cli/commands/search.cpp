@@ -5,6 +5,7 @@
 
 #include "cli/command.hpp"
 #include "cli/index_progress.hpp"
+#include "cli/styled_output.hpp"
 #include "core/text.hpp"
 #include "store/directory.hpp"
 
@@ -39,7 +40,7 @@ int run_search(const Arguments& arguments) {
   const search::Request request{arguments.text("QUERY"), arguments.has("--images"),
                                 arguments.number("--offset", 0), arguments.number("--limit", 10)};
   const search::Results results = search_with_progress(crawl_directories(arguments.list("DIR")), request);
-  const bool styled = isatty(STDOUT_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr;
+  const bool styled = output_is_styled();
   size_t number = request.offset;
   for (const search::Hit& hit : results.hits)
     fmt::print("{}\n", arguments.has("--json") ? to_json(hit) : to_text(hit, ++number, styled));

@@ -2,18 +2,12 @@
 
 #include <set>
 
-#include "core/ascii.hpp"
 #include "core/domain.hpp"
+#include "core/link_kinds.hpp"
 #include "core/url.hpp"
 
 namespace weft::reports {
 namespace {
-
-// A style sheet or an icon doesn't make its host part of the web that the page leads to.
-bool leads_on(const Link& link) {
-  return link.tag != LinkTag::link || ascii::has_token(link.rel, "next") ||
-         ascii::has_token(link.rel, "prev") || ascii::has_token(link.rel, "canonical");
-}
 
 void note(Domain& domain, Reach reach, std::string_view reason = "") {
   if (reach < domain.reach || (reach == domain.reach && reason >= domain.reason)) return;
@@ -77,7 +71,7 @@ void DomainGraph::add_page(const Page& page) {
   }
   if (page.content.nofollow || page.purpose == Purpose::link_check) return;
   for (const Link& link : page.content.links) {
-    if (leads_on(link)) link_to(link.url);
+    if (leads_to_page(link)) link_to(link.url);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <boost/unordered/unordered_flat_set.hpp>
 
 #include "core/ascii.hpp"
+#include "core/utf8.hpp"
 #include "store/seen/fingerprint.hpp"
 
 namespace weft::search {
@@ -43,8 +44,7 @@ uint64_t digest_of(const Page& page) {
 
 std::string_view shortened(std::string_view text) {
   if (text.size() <= max_anchor_bytes) return text;
-  size_t end = max_anchor_bytes;
-  while ((text[end] & 0xC0) == 0x80) --end;
+  const size_t end = utf8_prefix(text, max_anchor_bytes).size();
   return text.substr(0, std::min(end, text.rfind(' ', end)));
 }
 

@@ -5,6 +5,7 @@
 #include <bitset>
 #include <deque>
 
+#include "core/utf8.hpp"
 #include "search/text/words.hpp"
 
 namespace weft::search {
@@ -102,8 +103,7 @@ size_t cut_before(std::string_view text, size_t at) {
   const size_t from = at - longest_word_bytes;
   const size_t space = text.substr(from, longest_word_bytes).rfind(' ');
   if (space != std::string_view::npos) return from + space + 1;
-  while ((text[at] & 0xC0) == 0x80) --at;
-  return at;
+  return utf8_prefix(text, at).size();
 }
 
 // Marks that overlap, or have only a space between them, become one.

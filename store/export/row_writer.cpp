@@ -5,6 +5,7 @@
 #include <cerrno>
 
 #include "core/error.hpp"
+#include "core/utf8.hpp"
 #include "store/export/row_text.hpp"
 
 namespace weft {
@@ -14,10 +15,6 @@ constexpr size_t flush_bytes = 64 << 10;
 constexpr size_t table_batch_rows = 1000;
 // A longer cell is printed whole, but moves only its own row.
 constexpr size_t max_column_width = 80;
-
-size_t count_characters(std::string_view utf8) {
-  return std::count_if(utf8.begin(), utf8.end(), [](char byte) { return (byte & 0xC0) != 0x80; });
-}
 
 }  // namespace
 
@@ -50,7 +47,7 @@ void RowWriter::finish() {
 void RowWriter::lay_out_table() {
   for (const auto& row : batch_) {
     for (size_t i = 0; i < row.size(); ++i)
-      widths_[i] = std::max(widths_[i], std::min(count_characters(row[i]), max_column_width));
+      widths_[i] = std::max(widths_[i], std::min(count_code_points(row[i]), max_column_width));
   }
   for (const auto& row : batch_) {
     std::string line;
