@@ -45,7 +45,8 @@ const Parameter* find_flag(const Command& command, std::string_view name) {
   return nullptr;
 }
 
-// CLI11 would take the next word for a missing value, even another flag.
+// Refuses a flag that lacks its value. CLI11 would take the next word for the value, even if it is another
+// flag.
 void check_value(const Command& command, std::string_view word, const std::string* next) {
   const size_t equals = word.find('=');
   const Parameter* flag = find_flag(command, word.substr(0, equals));
@@ -91,8 +92,9 @@ void declare_flag(CLI::App& app, const Parameter& flag) {
                                nearest ? fmt::format("; did you mean {}?", *nearest) : ""));
 }
 
-// Required positionals are served first, wherever they stand. The spare words go to the others in order.
-void deal_positionals(const Command& command, const Words& words, Values& values) {
+// Each required positional parameter gets one word. The words left over go to the optional and repeated ones,
+// in order.
+void assign_positionals(const Command& command, const Words& words, Values& values) {
   const auto required = std::count_if(command.parameters.begin(), command.parameters.end(),
                                       [](const Parameter& p) { return !p.is_flag() && p.required; });
   auto spare = std::max<ptrdiff_t>(std::ssize(words) - required, 0);
@@ -109,7 +111,7 @@ void deal_positionals(const Command& command, const Words& words, Values& values
   if (next != words.end()) throw UsageError(fmt::format("unexpected argument '{}'", *next));
 }
 
-// Also brings each choice to its declared spelling.
+// Checks the words given for one parameter, and rewrites each choice in its declared spelling.
 void check(const Parameter& parameter, Words& given) {
   const std::string choices = fmt::format("{}", fmt::join(parameter.choices, ", "));
   if (given.empty() && parameter.required)
@@ -130,7 +132,7 @@ void check(const Parameter& parameter, Words& given) {
 }  // namespace
 
 std::optional<Arguments> parse_arguments(const Command& command, const Words& words) {
-  // CLI11 reads the flags. Its own positionals would split "[::1]" as a list, so those are dealt here.
+  // CLI11 reads the flags. Its own positionals would split "[::1]" as a list, so those are assigned here.
   CLI::App app;
   app.allow_extras();
   for (const Parameter& parameter : command.parameters) {
@@ -150,7 +152,7 @@ std::optional<Arguments> parse_arguments(const Command& command, const Words& wo
     positionals.push_back(unmarked(word));
   }
   Values values;
-  deal_positionals(command, positionals, values);
+  assign_positionals(command, positionals, values);
   for (const Parameter& parameter : command.parameters) {
     if (parameter.is_flag()) values[parameter.name] = app.get_option(parameter.name)->results();
     check(parameter, values[parameter.name]);

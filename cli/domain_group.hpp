@@ -13,14 +13,14 @@ inline Parameter group_flag() {
           .choices = {"host", "site"}};
 }
 
-// As typed, or else as the crawl in `directory` was made.
+// Returns the value of --group, or else the scope.walk_group of the crawl in `directory`.
 inline WalkGroup domain_group(const Arguments& arguments, const std::filesystem::path& directory) {
   if (arguments.has("--group"))
     return arguments.text("--group") == "site" ? WalkGroup::site : WalkGroup::host;
   try {
     return stored_settings(directory).scope.walk_group;
   } catch (const UsageError&) {
-    return WalkGroup::host;  // The settings may need secrets from the environment, which a reader doesn't.
+    return WalkGroup::host;  // Loading fails if a secret's variable is unset, which must not stop a reader.
   }
 }
 

@@ -20,7 +20,7 @@ namespace {
 constexpr int failed = 1;
 constexpr int wrong_call = 2;
 
-// Ends as any filter does once its reader, such as `head`, has gone.
+// Ends the process as any Unix filter ends once the reader of its output, such as `head`, has gone.
 void end_if_output_is_closed() {
   pollfd output{STDOUT_FILENO, 0, 0};
   if (poll(&output, 1, 0) != 1 || (output.revents & (POLLERR | POLLHUP)) == 0) return;
@@ -28,7 +28,7 @@ void end_if_output_is_closed() {
   std::raise(SIGPIPE);
 }
 
-// A closed socket raises the same signal, and must only fail the write.
+// A closed socket raises SIGPIPE too. Then only the write must fail, and the process goes on.
 void on_broken_pipe(int /*signal*/) {
   const int saved = errno;
   if (gettid() == getpid()) end_if_output_is_closed();

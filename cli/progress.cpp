@@ -30,14 +30,14 @@ void Progress::show(const CrawlStatus& status) {
   const Activity& activity = status.activity;
   const uint64_t errors = totals.pages - totals.outcomes[static_cast<size_t>(Outcome::ok)] -
                           totals.outcomes[static_cast<size_t>(Outcome::redirect)];
-  // The cluster may be waiting for the user to do something.
+  // A wait for the cluster is explained in full, since the user may have to act on it.
   const std::string limit =
       printable(activity.limited_by == "cluster" ? activity.explanation : activity.limited_by);
   const std::string line =
       fmt::format("{} pages  {:.1f} pages/s  {:.1f} MB/s  {} queued  {} hosts  {} errors  [{}]",
                   with_commas(totals.pages), activity.pages_per_second, activity.bytes_per_second / 1e6,
                   with_commas(totals.queued), with_commas(totals.hosts), with_commas(errors), limit);
-  // A failed write is let pass: a crawl outlives whoever was reading its log.
+  // A failed write is ignored, so that the crawl goes on when the reader of its log has gone.
   if (on_terminal_) {
     std::fputs((erase_line + line.substr(0, terminal_width() - 1)).c_str(), stderr);
   } else if (shown_ % seconds_between_lines == 0) {

@@ -11,9 +11,9 @@ Parameter set_parameter();
 // Prints a warning on standard error.
 void warn(const std::string& message);
 
-// From its making to its end, SIGINT, SIGTERM and SIGHUP stop the crawl that run() is given instead of the
-// process, even if they came before it. Make one before the crawl, so that a signal can't cut that short
-// either.
+// While this lives, SIGINT, SIGTERM and SIGHUP stop the crawl that run() is given, and not the process. A
+// signal that comes before run() is remembered. Make the guard before the Crawl, so that no signal interrupts
+// the creation of its directory.
 class SignalGuard {
  public:
   SignalGuard();
@@ -21,7 +21,7 @@ class SignalGuard {
   ~SignalGuard();
 
   CrawlSummary run(Crawl& crawl, const CrawlHooks& hooks) const;
-  // As the interface has it: 0, 1, or 128 plus the signal.
+  // The command's exit status: 0, 1, or 128 plus the number of the signal that stopped the crawl.
   int exit_status(const CrawlSummary& summary) const;
 };
 

@@ -10,7 +10,7 @@ inline Parameter seeds_parameter() {
   return {.name = "--seeds", .value = "FILE", .help = "A list of seeds, one a line; - for standard input"};
 }
 
-// Those of the URL arguments, then those of --seeds.
+// Returns the seeds from the URL arguments, followed by those from --seeds.
 inline std::vector<Seed> seeds_from(const Arguments& arguments) {
   std::vector<Seed> seeds;
   for (const std::string& typed : arguments.list("URL")) {

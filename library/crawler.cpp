@@ -81,7 +81,8 @@ struct __attribute__((visibility("hidden"))) Crawler::State {
   State(const std::filesystem::path& directory, const std::vector<std::string>& settings)
       : crawl(std::filesystem::absolute(directory), settings, print_warning) {}
 
-  // A callback's exception waits here, so that the crawl ends in good order.
+  // Wraps a user's callback. If it throws, the exception is kept until the crawl has stopped and saved its
+  // work.
   template <class Event, class Callback>
   std::function<void(const Event&)> hook_for(Callback callback) {
     if (!callback) return {};

@@ -1,7 +1,7 @@
 #include <unordered_set>
 
-#include "reports/answers.hpp"
 #include "reports/report.hpp"
+#include "reports/responses.hpp"
 #include "store/export/bulk_database.hpp"
 
 namespace weft::reports {
@@ -16,9 +16,9 @@ constexpr auto columns = std::to_array<Column>({{"url"},
                                                 {"redirect_to"},
                                                 {"error"}});
 
-// A page that began well and met one of our limits still works, and a proxy's failure says nothing of the
-// site.
-bool is_broken(const Chain& chain) {
+// A link is not broken if its page only passed one of our own limits, or timed out after a 2xx status. Nor
+// does a proxy's failure say anything about the site.
+bool is_broken(const RedirectChain& chain) {
   switch (chain.outcome.value_or(Outcome::ok)) {
     case Outcome::ok:
     case Outcome::redirect:
@@ -33,7 +33,7 @@ bool is_broken(const Chain& chain) {
 class BrokenLinks {
  public:
   explicit BrokenLinks(Shards shards)
-      : answers_(shards, database_), add_(database_.create_table("broken", columns)) {}
+      : responses_(shards, database_), add_(database_.create_table("broken", columns)) {}
 
   void check(const Record& record) {
     if (record.kind == RecordKind::skipped) return;
@@ -58,8 +58,8 @@ class BrokenLinks {
 
  private:
   bool check(std::string_view url, std::string_view page, std::string_view tag, std::string_view text) {
-    if (!answers_.may_lead_elsewhere(url_key(url))) return false;
-    const Chain chain = answers_.follow(url);
+    if (!responses_.may_lead_elsewhere(url_key(url))) return false;
+    const RedirectChain chain = responses_.follow(url);
     if (!is_broken(chain)) return false;
     add_.run(url, status_cell(chain.status), chain.outcome_cell(), text_cell(page), tag, text_cell(text),
              chain.urls.size() > 1 ? text_cell(chain.urls.back()) : Cell(), text_cell(chain.error));
@@ -67,7 +67,7 @@ class BrokenLinks {
   }
 
   BulkDatabase database_;
-  Answers answers_;
+  Responses responses_;
   Statement add_;
 };
 

@@ -40,7 +40,7 @@ class Groups {
 
   explicit Groups(Sqlite& database)
       : find_(make_tables(database)),
-        add_group_(database.prepare("INSERT INTO firsts VALUES (?, ?)")),
+        add_group_(database.prepare("INSERT INTO representatives VALUES (?, ?)")),
         add_band_(database.prepare("INSERT OR IGNORE INTO bands VALUES (?, ?)")) {}
 
   Member place(const MinHash& sketch) {
@@ -61,10 +61,9 @@ class Groups {
 
  private:
   static Statement make_tables(Sqlite& database) {
-    database.execute(
-        "CREATE TABLE firsts (id INTEGER PRIMARY KEY, sketch); CREATE TABLE bands (key INTEGER PRIMARY KEY, "
-        "id)");
-    return database.prepare("SELECT id, sketch FROM bands JOIN firsts USING (id) WHERE key = ?");
+    database.execute("CREATE TABLE representatives (id INTEGER PRIMARY KEY, sketch)");
+    database.execute("CREATE TABLE bands (key INTEGER PRIMARY KEY, id)");
+    return database.prepare("SELECT id, sketch FROM bands JOIN representatives USING (id) WHERE key = ?");
   }
 
   Statement find_;
@@ -90,7 +89,7 @@ void find_near_duplicates(Shards shards, const RowVisitor& visit) {
   });
   if (any_page && !any_text)
     throw UsageError("the crawl holds no text to compare; it needs store.text = true");
-  // A group of nothing but exact copies belongs to the other report.
+  // A group of nothing but exact copies is left to the `duplicates` report.
   database
       .prepare(
           R"(SELECT dense_rank() OVER (ORDER BY pages DESC, first) AS number, pages, similarity, url, title

@@ -39,7 +39,8 @@ MinHash::MinHash(std::string_view text) {
   }
 }
 
-// Multiplying by an odd number permutes the hashes, and each place has its own.
+// Each slot of the sketch keeps the least hash under its own permutation, which is a multiplication by an odd
+// number.
 void MinHash::add(uint32_t run) {
   static const auto multipliers = [] {
     decltype(least_) odd;

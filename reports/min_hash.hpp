@@ -7,7 +7,7 @@
 namespace weft::reports {
 
 // A sketch of the set of a text's three-word runs (Broder's MinHash). Two sketches agree in about the same
-// share of places as the two sets overlap.
+// share of their slots as the two sets overlap.
 class MinHash {
  public:
   static constexpr size_t bands = 16;

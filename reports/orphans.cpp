@@ -3,17 +3,17 @@
 #include "core/error.hpp"
 #include "core/link_kinds.hpp"
 #include "core/url.hpp"
-#include "reports/answers.hpp"
 #include "reports/report.hpp"
+#include "reports/responses.hpp"
 #include "store/export/bulk_database.hpp"
 
 namespace weft::reports {
 namespace {
 
-// Starts with every URL that a sitemap lists, and strikes off those that are linked.
+// Starts with every URL that a sitemap lists, and removes those that a page links to.
 class Orphans {
  public:
-  explicit Orphans(Shards shards) : answers_(shards, database_), strike_(make_table()) {
+  explicit Orphans(Shards shards) : responses_(shards, database_), remove_(make_table()) {
     Statement add = database_.prepare("INSERT OR IGNORE INTO listed VALUES (?, ?, ?)");
     bool any = false;
     Selection().scan(shards, [&](const Record& record) {
@@ -31,16 +31,16 @@ class Orphans {
           "the crawl read no sitemap that lists pages; name one in robots.txt or give it as a seed");
   }
 
-  void strike_links_of(const Page& page) {
+  void remove_linked_from(const Page& page) {
     const int64_t own_key = url_key(page.url);
     for (const Link& link : page.content.links) {
       if (!is_navigation(link)) continue;
       const int64_t key = url_key(link.url);
       if (key == own_key) continue;
-      strike(key);
-      if (!answers_.may_lead_elsewhere(key)) continue;
-      for (const std::string& hop : answers_.follow(link.url).urls) {
-        if (url_key(hop) != own_key) strike(url_key(hop));
+      remove_linked(key);
+      if (!responses_.may_lead_elsewhere(key)) continue;
+      for (const std::string& hop : responses_.follow(link.url).urls) {
+        if (url_key(hop) != own_key) remove_linked(url_key(hop));
       }
     }
   }
@@ -55,22 +55,23 @@ class Orphans {
     return database_.prepare("DELETE FROM listed WHERE key = ?");
   }
 
-  void strike(int64_t key) {
-    int64_t& recent = recently_struck_[static_cast<uint64_t>(key) % recently_struck_.size()];
-    if (listed_.may_hold(key) && std::exchange(recent, key) != key) strike_.run(key);
+  void remove_linked(int64_t key) {
+    int64_t& recent = recently_removed_[static_cast<uint64_t>(key) % recently_removed_.size()];
+    if (listed_.may_hold(key) && std::exchange(recent, key) != key) remove_.run(key);
   }
 
   BulkDatabase database_;
-  Answers answers_;
-  Statement strike_;
+  Responses responses_;
+  Statement remove_;
   KeyFilter listed_;
-  std::vector<int64_t> recently_struck_ = std::vector<int64_t>(1 << 20);  // Menus repeat on every page.
+  // A cache that saves a DELETE for each repeat of a link, as in a site's menu.
+  std::vector<int64_t> recently_removed_ = std::vector<int64_t>(1 << 20);
 };
 
 void list_orphans(Shards shards, const RowVisitor& visit) {
   Orphans orphans(shards);
   Selection().scan(shards, [&](const Record& record) {
-    if (record.kind == RecordKind::page) orphans.strike_links_of(record.page);
+    if (record.kind == RecordKind::page) orphans.remove_linked_from(record.page);
   });
   orphans.list(visit);
 }

@@ -1,5 +1,5 @@
-#include "reports/answers.hpp"
 #include "reports/report.hpp"
+#include "reports/responses.hpp"
 #include "store/export/bulk_database.hpp"
 #include "store/export/row_text.hpp"
 
@@ -17,7 +17,7 @@ std::string json_list(const std::vector<std::string>& urls) {
 
 void list_redirects(Shards shards, const RowVisitor& visit) {
   BulkDatabase database;
-  Answers answers(shards, database);
+  Responses responses(shards, database);
   database.execute("CREATE TABLE redirects (url, status)");
   Statement add = database.prepare("INSERT INTO redirects VALUES (?, ?)");
   Selection().scan(shards, [&](const Record& record) {
@@ -25,7 +25,7 @@ void list_redirects(Shards shards, const RowVisitor& visit) {
       add.run(record.page.url, status_cell(record.page.status));
   });
   database.prepare("SELECT * FROM redirects ORDER BY url").for_each_row([&](Cells row) {
-    const Chain chain = answers.follow(std::get<std::string_view>(row[0]));
+    const RedirectChain chain = responses.follow(std::get<std::string_view>(row[0]));
     const std::string urls = json_list(chain.urls);
     visit(std::to_array<Cell>({row[0], row[1], int64_t{std::ssize(chain.urls) - 1},
                                text_cell(chain.urls.back()), status_cell(chain.status), chain.outcome_cell(),

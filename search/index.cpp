@@ -22,7 +22,7 @@ namespace fs = std::filesystem;
 class UpdateLock {
  public:
   UpdateLock(const fs::path& file, const OnProgress& on_progress) : file_(nullptr, std::fclose) {
-    std::error_code ignored;  // Opening the file tells.
+    std::error_code ignored;  // If the directory can't be made, opening the file fails too, and says why.
     fs::create_directory(file.parent_path(), ignored);
     file_.reset(std::fopen(file.c_str(), "ae"));
     while (!file_ || flock(fileno(file_.get()), LOCK_EX | LOCK_NB) != 0) {
@@ -39,7 +39,8 @@ class UpdateLock {
   std::unique_ptr<FILE, int (*)(FILE*)> file_;
 };
 
-// In a fixed order and once each, however they were typed.
+// Opens each crawl once, in the order of their ids, so that the index doesn't depend on how the user listed
+// them.
 Crawls open_crawls(const std::vector<fs::path>& directories) {
   if (directories.empty()) throw UsageError("name a crawl directory to search");
   std::map<uint64_t, CrawlReader> by_id;
@@ -75,7 +76,8 @@ struct Index::State {
   const std::vector<ino_t> inodes = state_inodes(crawls);
   std::optional<IndexDatabase> database;
 
-  // The readers stay with the crawl that they opened, whose index must not be written into its successor.
+  // Lets the readers see the newest records. If another crawl has taken a directory's place, they would still
+  // read the old one and index it there, so that is an error.
   void refresh() {
     if (state_inodes(crawls) != inodes)
       throw Error("the crawl has been removed or replaced; run this command again");
@@ -89,11 +91,11 @@ struct Index::State {
     if (!database) return refresh();
     const SqliteTransaction snapshot(*database);
     database->execute("SELECT count(*) FROM sqlite_schema");
-    refresh();  // After the snapshot has begun, so that every record that it names is in view.
+    refresh();  // This comes after the snapshot begins, so the readers see every record that it names.
     if (belongs_to(*database, crawls)) read(*database);
   }
 
-  void start_afresh() {
+  void recreate() {
     database.reset();
     for (const char* suffix : {"", "-wal", "-shm", "-journal"}) fs::remove(file.string() + suffix);
     create_schema(database.emplace(file, Sqlite::Mode::create), crawls);
@@ -122,7 +124,7 @@ struct Index::State {
     return coverage;
   }
 
-  // False if the index is missing, stale or damaged.
+  // Updates the existing index. Returns false if it is missing, damaged, or not made from these crawls.
   bool try_to_catch_up(const OnProgress& on_progress) {
     try {
       if (coverage().current) return true;
@@ -141,7 +143,7 @@ struct Index::State {
       const UpdateLock lock(file.string() + ".lock", on_progress);
       if (!afresh && try_to_catch_up(on_progress)) return;
       refresh();
-      start_afresh();
+      recreate();
       catch_up(on_progress);
     };
     refresh();
@@ -178,7 +180,8 @@ Results search_crawls(const std::vector<fs::path>& directories, const Request& r
                       const OnProgress& on_progress) {
   Index index(directories);
   try {
-    // An update goes over the whole link graph, which a few more pages of a large crawl are not worth.
+    // An update reads the whole link graph. Beside a large running crawl, a few more pages are not worth that
+    // wait.
     const Coverage coverage = index.coverage();
     const bool nearly =
         coverage.indexed_records > 50'000 && coverage.pending_records < coverage.indexed_records / 20;

@@ -26,7 +26,8 @@ class DamagedIndex : public Error {
 };
 
 // The search index of one crawl, or of the shards of one, kept in DIR/search/. It is derived from the record
-// log, and any number of processes may search and update it at once. One thread at a time for each object.
+// log, and any number of processes may search and update it at once. Each object belongs to one thread at a
+// time.
 class Index {
  public:
   // Throws UsageError if a directory holds no crawl.
@@ -34,7 +35,7 @@ class Index {
   ~Index();
 
   // Indexes the records written since the last update; starts afresh if the index is stale or damaged.
-  // Waits for another process that is updating. Gives way to a running crawl.
+  // Waits for another process that is updating. Runs at low priority beside a running crawl.
   void update(const OnProgress& on_progress = {});
   void rebuild(const OnProgress& on_progress = {});
 

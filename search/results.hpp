@@ -21,13 +21,13 @@ struct Snippet {
     size_t end = 0;
   };
   std::string text;
-  std::vector<Mark> marks;  // In order, and apart.
+  std::vector<Mark> marks;  // In order; no two overlap.
 };
 
 // A page or an image.
 struct Hit {
   std::string url;
-  std::string title;  // Of a page, or an image's alt text.
+  std::string title;  // A page's title, or an image's alt text.
   Snippet snippet;
   double score = 0;
   std::string page;  // For an image, a page that shows it.
@@ -46,7 +46,7 @@ struct Coverage {
   uint64_t pages = 0;
   uint64_t indexed_records = 0;
   uint64_t pending_records = 0;
-  bool current = false;  // An update has nothing to do.
+  bool current = false;  // The index holds every record, so an update has nothing to do.
 };
 
 // The pages that link to a URL, directly or through redirects.

@@ -11,7 +11,7 @@ struct x509_st;
 
 namespace weft::synthetic {
 
-// Counted from now; both negative for an expired certificate.
+// When a certificate is valid, counted from now. Both times are negative for an expired one.
 struct Validity {
   std::chrono::hours from{-24};
   std::chrono::hours until{24 * 30};
@@ -25,7 +25,7 @@ class Certificate {
   // `names` are host names, wildcards or IP addresses.
   Certificate issue_leaf(const std::vector<std::string>& names, Validity validity = {}) const;
 
-  // As presented by a server that forgot its intermediates.
+  // The same certificate without its intermediates, as a misconfigured server presents it.
   Certificate without_chain() const;
 
   std::string pem() const;  // This certificate, then its intermediates.

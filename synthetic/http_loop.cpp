@@ -54,7 +54,7 @@ void HttpLoop::accept_connections() {
     ++counters_.connections;
     const uint64_t open = ++counters_.open;
     for (uint64_t peak = 0; peak < open && !counters_.peak_open.compare_exchange_weak(peak, open);) continue;
-    if (options_.threads > 1) return;  // Leaves the next to another loop.
+    if (options_.threads > 1) return;  // Leaves the next connection to another loop.
   }
 }
 

@@ -25,7 +25,7 @@ class HttpLoop {
     bool used = false;
     std::string request;
     std::string unsent;
-    size_t sent = 0;  // Of `unsent`.
+    size_t sent = 0;  // How many bytes of `unsent` have gone out since it was filled.
   };
   using Step = bool (HttpLoop::*)(uint64_t id, Connection&);  // False once the connection is over.
 

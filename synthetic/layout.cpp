@@ -10,7 +10,7 @@
 namespace weft::synthetic {
 namespace {
 
-// 0 if there is none.
+// Returns 0 if `text` holds no number.
 uint64_t first_number_in(std::string_view text) {
   uint64_t number = 0;
   std::from_chars(std::ranges::find_if(text, ascii::is_digit), text.end(), number);

@@ -9,7 +9,7 @@ namespace weft::synthetic {
 
 struct PageId {
   uint64_t host = 0;
-  uint64_t number = 0;  // On its host; 0 is the front page.
+  uint64_t number = 0;  // The page's number on its host; 0 is the front page.
 };
 
 // Which pages exist and where. Pages are dealt out to the hosts in turn. Each host is its own registrable

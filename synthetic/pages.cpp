@@ -15,14 +15,14 @@ constexpr size_t first_article_index = 2;
 
 constexpr uint64_t children_per_page = 8;
 constexpr uint64_t bytes_per_related_link = 6'000;
-// For sizing the article: what the rest of a page comes to, roughly.
+// Rough sizes of the rest of a page, from which the size of its article is worked out.
 constexpr uint64_t bytes_per_link = 1'100;
 constexpr uint64_t listed_link_bytes = 75;
 constexpr uint64_t own_text_bytes = 750;
 
-// Larger than deflate's window, so that compressing parts singly loses little.
+// A part may be larger than deflate's window, so that compressing each part by itself loses little.
 constexpr uint64_t max_part_bytes = 64'000;
-// So large that the store's compression seldom meets the same part twice.
+// The stock of parts is so large that the store's compression seldom meets the same part twice.
 constexpr uint64_t max_stock_bytes = 32'000'000;
 
 void list_link(std::string& list, const std::string& href, uint64_t number) {
@@ -100,7 +100,7 @@ std::string Pages::link_list(PageId page, uint64_t links_so_far, Random& random)
   for (uint64_t count = 1 + style_.bytes / bytes_per_related_link; count > 0; --count)
     list_neighbour(random.below(neighbours));
 
-  // Rounded up or down at random, to be right on average.
+  // The number of links to other hosts is rounded up or down at random, to be right on average.
   const uint64_t own_percent = 100 - style_.cross_host_percent;
   uint64_t away = (links_so_far * style_.cross_host_percent + random.below(own_percent)) / own_percent;
   for (; away > 0 && layout_.hosts > 1; --away) {

@@ -8,7 +8,7 @@
 // on a byte boundary and refer to nothing before them can be joined in any order.
 namespace weft::synthetic {
 
-// Text made ready once, for many bodies.
+// A piece of text that is prepared once, compressed if need be, and then copied into many bodies.
 struct Splice {
   Splice(std::string text, bool gzip);
 
@@ -23,7 +23,7 @@ class SplicedBody {
   SplicedBody(std::string& out, bool gzip);
 
   void add(const Splice& splice);
-  void add(std::string_view text);  // Goes in uncompressed.
+  void add(std::string_view text);  // Adds the text without compressing it.
   void finish();
 
  private:

@@ -26,7 +26,7 @@ class Tally {
   ~Tally();
 
   Counters& counters() const { return *counters_; }
-  // By Layout::index_of.
+  // How often each page was requested, indexed by Layout::index_of.
   std::span<std::atomic<uint8_t>> requests_by_page() const { return requests_by_page_; }
 
  private:

@@ -45,8 +45,8 @@ DomainMap::~DomainMap() { stopping_ = true; }
 
 std::optional<std::string> DomainMap::json(uint64_t records) {
   const std::lock_guard lock(mutex_);
-  const auto collect = [&](Duration patience) {
-    if (scan_.valid() && scan_.wait_for(patience) == std::future_status::ready) latest_ = scan_.get();
+  const auto collect = [&](Duration timeout) {
+    if (scan_.valid() && scan_.wait_for(timeout) == std::future_status::ready) latest_ = scan_.get();
   };
   collect(Duration::zero());
   if (!scan_.valid() && (records != records_ || !latest_)) {

@@ -16,7 +16,8 @@ class DomainMap {
   DomainMap(std::vector<std::filesystem::path> directories, WalkGroup group);
   ~DomainMap();
 
-  // The latest map, which for a large crawl may lag. Nothing if the first is still being made.
+  // Returns the latest map, or nothing while the first is being made. `records` is how many the crawl has
+  // now: if that has changed, a new scan starts.
   std::optional<std::string> json(uint64_t records);
 
  private:

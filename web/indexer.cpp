@@ -17,19 +17,19 @@ void Indexer::ask_for_rebuild() {
 }
 
 void Indexer::run(const std::stop_token& stop) {
-  constexpr int rest_per_work = 4;
-  for (bool afresh = false; !stop.stop_requested();) {
+  constexpr int idle_per_work = 4;
+  for (bool rebuild = false; !stop.stop_requested();) {
     const Instant started = Clock::now();
-    update(stop, afresh);
+    update(stop, rebuild);
     std::unique_lock lock(mutex_);
-    if (afresh) damaged_ = false;  // What was found meanwhile was in the old index.
-    const Duration rest = std::chrono::seconds(1) + rest_per_work * (Clock::now() - started);
-    afresh = wake_.wait_for(lock, stop, std::min<Duration>(rest, std::chrono::minutes(10)),
-                            [&] { return damaged_; });
+    if (rebuild) damaged_ = false;  // Damage that was reported during the rebuild was in the old index.
+    const Duration rest = std::chrono::seconds(1) + idle_per_work * (Clock::now() - started);
+    rebuild = wake_.wait_for(lock, stop, std::min<Duration>(rest, std::chrono::minutes(10)),
+                             [&] { return damaged_; });
   }
 }
 
-void Indexer::update(const std::stop_token& stop, bool afresh) {
+void Indexer::update(const std::stop_token& stop, bool rebuild) {
   const search::OnProgress on_progress = [&](const search::Progress& progress) {
     if (stop.stop_requested()) throw Error("the server is stopping");
     const std::lock_guard lock(mutex_);
@@ -37,7 +37,7 @@ void Indexer::update(const std::stop_token& stop, bool afresh) {
   };
   Report outcome;
   try {
-    afresh ? index_.rebuild(on_progress) : index_.update(on_progress);
+    rebuild ? index_.rebuild(on_progress) : index_.update(on_progress);
   } catch (const std::exception& error) {
     outcome.error = error.what();
   }

@@ -12,7 +12,7 @@ namespace weft::web {
 class Indexer {
  public:
   struct Report {
-    search::Progress progress;  // No step when it rests.
+    search::Progress progress;  // Its step is empty between updates.
     std::string error;          // Why the last update failed.
   };
 
@@ -23,7 +23,7 @@ class Indexer {
 
  private:
   void run(const std::stop_token& stop);
-  void update(const std::stop_token& stop, bool afresh);
+  void update(const std::stop_token& stop, bool rebuild);
 
   search::Index index_;
   mutable std::mutex mutex_;

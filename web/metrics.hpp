@@ -5,7 +5,7 @@
 
 namespace weft::web {
 
-// In the Prometheus text format, version 0.0.4.
+// The answer to /metrics, in the Prometheus text format, version 0.0.4.
 std::string to_metrics(const CrawlStatus& status, const search::Coverage& index);
 
 }  // namespace weft::web

@@ -4,7 +4,7 @@
 
 namespace weft::web {
 
-// The answer to /api/page for a canonical URL. Nothing if the crawl has no record of it.
+// The answer to /api/page for a canonical URL. Returns nothing if the crawl has no record of it.
 std::optional<std::string> page_view(search::Index& index, std::string_view url);
 
 }  // namespace weft::web

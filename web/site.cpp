@@ -22,7 +22,7 @@ namespace json = boost::json;
 
 constexpr size_t max_limit = 100;
 
-// Only images come from elsewhere, and no script can turn text into markup.
+// The policy lets only images load from other origins, and lets no script turn text into markup.
 constexpr const char* content_security_policy =
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self' http: "
     "https:; "

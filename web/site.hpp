@@ -7,9 +7,10 @@
 namespace weft::web {
 
 struct SiteOptions {
-  std::vector<std::filesystem::path> directories;  // The dashboard is that of the first.
+  std::vector<std::filesystem::path> directories;  // The dashboard shows the first.
   WalkGroup group = WalkGroup::host;
-  std::vector<std::string> host_names;  // Answered besides localhost and IP addresses. Canonical.
+  // Canonical names to accept in Host, besides localhost and IP addresses.
+  std::vector<std::string> host_names;
 };
 
 // What `weft serve` answers: see docs/web.md. Safe from any thread.

@@ -5,7 +5,7 @@
 
 namespace weft::cli {
 
-// Where the crawler and the server run: apart if the crawler leaves any core over, and otherwise together.
+// The cores of the crawler and of the server. The server gets those left over, or shares them all if none is.
 struct CoreSplit {
   std::vector<int> crawler;
   std::vector<int> server;
@@ -13,7 +13,8 @@ struct CoreSplit {
   bool shared() const { return crawler == server; }
 };
 
-// Of the cores that this process may use; 0 gives the crawler all. Throws UsageError if there are too few.
+// Splits the cores that this process may use; 0 gives the crawler all of them. Throws UsageError if there are
+// too few.
 CoreSplit split_cores(size_t for_crawler);
 
 }  // namespace weft::cli

@@ -25,20 +25,21 @@ uint64_t bytes_on_disk(const std::filesystem::path& directory) {
   return bytes;
 }
 
-// The fullest host's robots.txt and pages, one after another, with nothing but latency and delays between.
+// The least time that a polite crawl can take: the host with the most pages serves its robots.txt and those
+// pages one after another, and only latency and delays take any time.
 Duration shortest_polite_time(const BenchRun& run) {
   const auto pages = static_cast<int64_t>((run.options.pages + run.options.hosts - 1) / run.options.hosts);
   return pages * (run.settings.politeness.delay + run.options.latency) + run.options.latency;
 }
 
-std::vector<Figure> pace_of(const Spending& spent) {
+std::vector<Figure> pace_of(const ResourceUsage& spent) {
   return {figure("pages_per_second", "Pages/s", per_second(spent.pages, spent.elapsed)),
           figure("pages_per_cpu_second", "Pages/CPU-s", per_second(spent.pages, spent.cpu)),
           figure("peak_heap_mib", "Peak heap, MiB", mebibytes(spent.peak_heap_bytes), 1)};
 }
 
 std::vector<Figure> usual_figures(const BenchRun& run) {
-  const Spending& spent = run.measured.whole;
+  const ResourceUsage& spent = run.measured.whole;
   const auto latency_ms = [&](double share) {
     return 1000 * to_seconds(run.summary.latencies.percentile(share));
   };
@@ -84,7 +85,7 @@ std::string json_members(const std::vector<Figure>& list) {
 }  // namespace
 
 Figures figures_of(const BenchRun& run) {
-  const Spending& spent = run.measured.whole;
+  const ResourceUsage& spent = run.measured.whole;
   const PolitenessSettings& politeness = run.settings.politeness;
   Figures figures{usual_figures(run)};
   std::vector<Figure>& list = figures.whole;
@@ -106,7 +107,7 @@ Figures figures_of(const BenchRun& run) {
          figure("handshake_cpu_percent", "Handshakes' share of CPU, %",
                 percent(run.summary.handshake_cpu, spent.cpu), 1)});
   }
-  for (const Spending& tenth : run.measured.tenths) figures.tenths.push_back(pace_of(tenth));
+  for (const ResourceUsage& tenth : run.measured.tenths) figures.tenths.push_back(pace_of(tenth));
   return figures;
 }
 

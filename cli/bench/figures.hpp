@@ -17,7 +17,7 @@ struct BenchRun {
 };
 
 struct Figure {
-  std::string_view key;  // In JSON.
+  std::string_view key;  // The figure's name in JSON.
   std::string_view label;
   double value = 0;
   int decimals = 0;
@@ -28,7 +28,7 @@ struct Figures {
   std::vector<std::vector<Figure>> tenths;
 };
 
-// docs/benchmarks.md defines each. Those that mean nothing for this run are left out.
+// docs/benchmarks.md defines each figure. Those that mean nothing for this run are left out.
 Figures figures_of(const BenchRun& run);
 
 std::string to_text(const Figures& figures);

@@ -32,7 +32,7 @@ Meter::Meter(const synthetic::Web& web)
         for (; !stop.stop_requested(); std::this_thread::sleep_for(sampling_interval)) sample();
       }) {}
 
-Spending Meter::reading() const {
+ResourceUsage Meter::reading() const {
   return {web_.tally().counters().page_requests, Clock::now().time_since_epoch(), process_cpu_time()};
 }
 
@@ -43,7 +43,7 @@ void Meter::sample() {
 }
 
 void Meter::end_tenth() {
-  const Spending now = reading();
+  const ResourceUsage now = reading();
   tenths_.push_back({now.pages - tenth_start_.pages, now.elapsed - tenth_start_.elapsed,
                      now.cpu - tenth_start_.cpu, std::exchange(peak_heap_bytes_, 0)});
   tenth_start_ = now;
@@ -54,7 +54,7 @@ Measurement Meter::finish() {
   end_tenth();
   Measurement result{.server_cpu = web_.cpu_time() - server_cpu_at_start_,
                      .peak_resident_bytes = memory_bytes("VmHWM:")};
-  for (const Spending& tenth : tenths_) {
+  for (const ResourceUsage& tenth : tenths_) {
     result.whole.pages += tenth.pages;
     result.whole.elapsed += tenth.elapsed;
     result.whole.cpu += tenth.cpu;

@@ -7,7 +7,7 @@
 namespace weft::cli {
 
 // What this process spent on a stretch of a crawl.
-struct Spending {
+struct ResourceUsage {
   uint64_t pages = 0;  // As the server counts them.
   Duration elapsed{};
   Duration cpu{};
@@ -15,10 +15,10 @@ struct Spending {
 };
 
 struct Measurement {
-  Spending whole;
-  std::vector<Spending> tenths;  // By pages; empty if the crawl was too quick to tell them apart.
+  ResourceUsage whole;
+  std::vector<ResourceUsage> tenths;  // Tenths of the pages; empty if the crawl was too quick to sample them.
   Duration server_cpu{};
-  uint64_t peak_resident_bytes = 0;  // With mapped files.
+  uint64_t peak_resident_bytes = 0;  // Including mapped files.
 };
 
 // Measures this process, from construction, as it crawls a synthetic web.
@@ -28,15 +28,15 @@ class Meter {
   Measurement finish();
 
  private:
-  Spending reading() const;  // Since the process, the clock and the web began.
+  ResourceUsage reading() const;  // Running totals. The difference of two readings is a stretch of the crawl.
   void sample();
   void end_tenth();
 
   const synthetic::Web& web_;
   Duration server_cpu_at_start_;
-  Spending tenth_start_;
+  ResourceUsage tenth_start_;
   uint64_t peak_heap_bytes_ = 0;  // In the current tenth.
-  std::vector<Spending> tenths_;
+  std::vector<ResourceUsage> tenths_;
   std::jthread sampler_;
 };
 

@@ -14,7 +14,8 @@ class SyntheticCrawl {
 
   const synthetic::Web& web() const { return web_; }
 
-  // With every front page as a seed. An empty `output` is a directory that goes with this object.
+  // Returns a config whose seeds are all the front pages. If `output` is empty, the crawl goes into a
+  // temporary directory that is removed with this object.
   Config config(const std::filesystem::path& output, const std::vector<std::string>& overrides) const;
 
   // Throws Error unless the server was asked for every page once and for nothing that robots.txt forbids,

@@ -21,7 +21,7 @@ int crawl(const Arguments& arguments) {
 
   const SignalGuard signals;
   Crawl made(config);
-  config = {};  // A long list of seeds is on disk now.
+  config = {};  // Frees the seeds, which may be many and are on disk now.
   return run_crawl(made, signals);
 }
 

@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <cerrno>
 
@@ -29,7 +28,7 @@ void heading(std::string_view text) {
   say(fmt::format(fmt::runtime(output_is_styled() ? "\n\x1b[1m{}\x1b[0m" : "\n{}"), text));
 }
 
-// In the user's cache, and cleared of the last demo.
+// Returns the demo's directory in the user's cache, after removing any earlier demo from it.
 fs::path usual_directory() {
   const auto variable = [](const char* name) {
     const char* value = std::getenv(name);

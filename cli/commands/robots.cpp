@@ -12,7 +12,7 @@
 namespace weft::cli {
 namespace {
 
-// Only the path and query count, so they may be given alone.
+// robots.txt rules see only a URL's path and query, so the user may give just those.
 Url target_argument(const std::string& text) {
   const bool path_alone = text.empty() || text.starts_with('/');
   return url_argument(path_alone ? "http://localhost" + text : text);

@@ -31,7 +31,7 @@ reports::DomainGraph read_graph(const std::vector<std::string>& directories, Wal
   return graph;
 }
 
-// Returns the totals.
+// Prints the tree or graph, and returns a line of totals for the caller to show.
 std::string print_domains(const Arguments& arguments, const reports::DomainGraph& graph) {
   const reports::DomainTree tree(graph,
                                  std::min<uint64_t>(arguments.number("--depth", UINT32_MAX), UINT32_MAX));
@@ -90,7 +90,7 @@ int walk(const Arguments& arguments) {
                printable(shell_quoted(directory)));
   } else {
     const reports::DomainGraph graph = read_graph({directory}, config.settings.scope.walk_group);
-    // Removed before printing, since a closed pipe ends the process at once.
+    // A temporary crawl is removed before printing, since a closed pipe ends the process at once.
     crawl.reset();
     if (temporary) fs::remove_all(directory);
     fmt::print(stderr, "{}; in {}\n", print_domains(arguments, graph), describe(summary.elapsed));
@@ -100,7 +100,8 @@ int walk(const Arguments& arguments) {
 
 int run_walk(const Arguments& arguments) {
   const std::string first = arguments.list("URL").front();
-  // A directory that is named after its site, and holds no crawl yet, doesn't hide the site.
+  // The argument is a site or a crawl directory. "a.test" still means the site if a directory of that name
+  // exists but holds no crawl.
   std::error_code too_long;
   const bool is_directory = fs::is_directory(first, too_long);
   const bool is_path =

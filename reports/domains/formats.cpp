@@ -49,7 +49,7 @@ void for_each_link(const DomainTree& tree, Visit visit) {
 // A host may hold a quote, but no backslash or control character, so this suits DOT as well as JSON.
 std::string quoted(std::string_view text) { return boost::json::serialize(boost::json::string_view(text)); }
 
-std::string trouble(const Domain& domain) {
+std::string failure_remark(const Domain& domain) {
   if (domain.reach != Reach::unreachable && domain.reach != Reach::skipped) return "";
   return fmt::format("{}: {}", name(domain.reach), domain.reason);
 }
@@ -63,15 +63,15 @@ std::string json_fields(const Branch& branch) {
 
 std::string drawn_tree(const DomainTree& tree) {
   std::string out;
-  std::vector<std::string_view> rails;
+  std::vector<std::string_view> indents;
   const auto enter = [&](const Branch& branch, bool last) {
-    for (const std::string_view rail : rails) out += rail;
+    for (const std::string_view indent : indents) out += indent;
     if (branch.depth > 0) out += last ? "└── " : "├── ";
-    const std::string remark = trouble(*branch.domain);
+    const std::string remark = failure_remark(*branch.domain);
     out += printable(branch.name) + (remark.empty() ? "" : "  [" + remark + "]") + "\n";
-    rails.emplace_back(branch.depth == 0 ? "" : last ? "    " : "│   ");
+    indents.emplace_back(branch.depth == 0 ? "" : last ? "    " : "│   ");
   };
-  traverse(tree, enter, [&](const Branch&) { rails.pop_back(); });
+  traverse(tree, enter, [&](const Branch&) { indents.pop_back(); });
   return out;
 }
 
@@ -100,7 +100,7 @@ std::string json_graph(const DomainTree& tree) {
 std::string dot(const DomainTree& tree, std::string_view edges) {
   std::string out = "digraph domains {\n  rankdir=LR;\n  node [shape=box, style=rounded];\n";
   for (const Branch& branch : tree.branches) {
-    const std::string remark = trouble(*branch.domain);
+    const std::string remark = failure_remark(*branch.domain);
     out += "  " + quoted(branch.name);
     if (!remark.empty()) {
       out += fmt::format(R"( [label="\N\n{}", color={}, style="rounded,dashed"])", remark,

@@ -9,7 +9,7 @@
 namespace weft::reports {
 namespace {
 
-void note(Domain& domain, Reach reach, std::string_view reason = "") {
+void raise_reach(Domain& domain, Reach reach, std::string_view reason = "") {
   if (reach < domain.reach || (reach == domain.reach && reason >= domain.reason)) return;
   domain.reach = reach;
   domain.reason = reason;
@@ -39,7 +39,7 @@ void DomainGraph::add(const Record& record) {
   Domain& domain = named(domain_of(skipped.url));
   domain.seed |= skipped.depth == 0 && skipped.parent.empty();
   if (skipped.reason != SkipReason::https_unavailable)
-    note(domain, reach_of(skipped.reason), name(skipped.reason));
+    raise_reach(domain, reach_of(skipped.reason), name(skipped.reason));
 }
 
 void DomainGraph::add_page(const Page& page) {
@@ -60,14 +60,15 @@ void DomainGraph::add_page(const Page& page) {
   };
 
   if (page.outcome == Outcome::redirect) {
-    // After a redirect within the domain, the next record tells.
-    if (!page.redirect_to.empty() && link_to(page.redirect_to)) note(domain, Reach::reached);
+    // After a redirect within the domain, the target's record decides whether the domain was reached.
+    if (!page.redirect_to.empty() && link_to(page.redirect_to)) raise_reach(domain, Reach::reached);
   } else if (page.status / 100 == 2) {
-    note(domain, Reach::reached);
+    raise_reach(domain, Reach::reached);
     if (page.purpose != Purpose::link_check) ++domain.pages;
   } else {
-    note(domain, Reach::unreachable,
-         page.outcome == Outcome::http_error ? "HTTP " + std::to_string(page.status) : name(page.outcome));
+    raise_reach(
+        domain, Reach::unreachable,
+        page.outcome == Outcome::http_error ? "HTTP " + std::to_string(page.status) : name(page.outcome));
   }
   if (page.content.nofollow || page.purpose == Purpose::link_check) return;
   for (const Link& link : page.content.links) {

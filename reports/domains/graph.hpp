@@ -9,7 +9,8 @@
 
 namespace weft::reports {
 
-// In rising order of what is known: a domain has the highest that any of its records shows.
+// How far the crawl got with a domain, in rising order. A domain has the highest that any of its records
+// shows.
 enum class Reach : uint8_t { listed, skipped, unreachable, reached };
 inline constexpr auto reach_names =
     std::to_array<std::string_view>({"listed", "skipped", "unreachable", "reached"});
@@ -20,7 +21,7 @@ struct Domain {
   Reach reach = Reach::listed;
   std::string reason;  // Why it is skipped or unreachable, such as "robots", "dns_error" or "HTTP 503".
   uint64_t pages = 0;
-  std::map<std::string, uint64_t, std::less<>> links;  // How many lead to each other domain.
+  std::map<std::string, uint64_t, std::less<>> links;  // How many links lead to each other domain.
 };
 
 // Which domain links to which, and how often. It doesn't depend on the order of the records.

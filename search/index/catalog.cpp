@@ -94,7 +94,7 @@ class Catalog {
     if (is_sitemap(record)) return;
     const uint64_t hash = url_hash(record.url());
     const bool known = find_.with(hash).next();
-    // Of two crawls that both have a page, the first keeps it.
+    // If two of the crawls have the same page, the one that was indexed first keeps it.
     const bool taken = known && find_.integer(1) != shard && find_.integer(2) != 0;
     const Node node = known ? find_.integer(0) : ++last_node_;
     find_.reset();

@@ -11,7 +11,8 @@
 namespace weft::search {
 namespace {
 
-// The words of a query are cut and folded already. Cutting them again, out of context, could differ.
+// Separates the words of a query, which are split and folded already. Splitting them again, without the text
+// around them, could give other words.
 constexpr char query_separator = '\t';
 
 using TakeToken = int (*)(void* context, int flags, const char* token, int size, int begin, int end);
@@ -87,8 +88,8 @@ std::string any_phrase(const std::vector<Phrase>& phrases) {
 }
 
 // FTS5 advances every operand of an AND at each step of its search, which for a common word means reading its
-// whole list. So the rare words meet first, in a group of their own. The parser would flatten the groups, but
-// not under a NOT, here of a word that no row has.
+// whole list. So the rarest words are intersected first, in nested groups. FTS5's parser would flatten those
+// groups, so each is wrapped in a NOT of a word that no row has.
 Expression all_phrases(const std::vector<Phrase>& phrases, const std::vector<double>& frequencies) {
   constexpr size_t max_group = 6;
   std::vector<size_t> order(phrases.size());
@@ -109,9 +110,9 @@ Expression all_phrases(const std::vector<Phrase>& phrases, const std::vector<dou
   return all;
 }
 
-std::string any_place(const std::vector<Place>& places) {
-  return joined(places, " OR ", [](const Place& place) {
-    return joined(place, " AND ", [](const std::string& word) { return to_fts(Phrase{word}); });
+std::string any_site(const std::vector<SiteFilter>& sites) {
+  return joined(sites, " OR ", [](const SiteFilter& site) {
+    return joined(site, " AND ", [](const std::string& word) { return to_fts(Phrase{word}); });
   });
 }
 
@@ -140,9 +141,8 @@ std::string to_fts(const Phrase& phrase) {
 Expression to_fts(const Query& query, const std::vector<double>& frequencies) {
   Expression expression = all_phrases(query.required, frequencies);
   std::string& text = expression.text;
-  if (!query.sites.empty())
-    text += fmt::format("{}({})", text.empty() ? "" : " AND ", any_place(query.sites));
-  for (const std::string& unwanted : {any_phrase(query.excluded), any_place(query.excluded_sites)}) {
+  if (!query.sites.empty()) text += fmt::format("{}({})", text.empty() ? "" : " AND ", any_site(query.sites));
+  for (const std::string& unwanted : {any_phrase(query.excluded), any_site(query.excluded_sites)}) {
     if (!unwanted.empty()) text = fmt::format("({}) NOT ({})", text, unwanted);
   }
   return expression;

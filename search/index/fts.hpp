@@ -7,10 +7,11 @@
 
 struct sqlite3;
 
-// What Weft adds to FTS5, and how it speaks to it.
+// Weft's extensions to FTS5, SQLite's full-text engine, and the translation of a Query into FTS5's syntax.
 namespace weft::search {
 
-// Pages and images alike have this many scored fields, and then a column of markers.
+// Pages and images alike have this many scored fields, and then a column of markers: see marker() in
+// text/words.hpp.
 constexpr size_t field_count = 5;
 
 // How one required phrase occurs in one row.

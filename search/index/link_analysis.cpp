@@ -22,7 +22,7 @@ constexpr size_t max_captions_per_image = 32;
 // What is known of the links to one URL.
 class Incoming {
  public:
-  // Sources arrive in order.
+  // Sources arrive in ascending order, so a repeat always follows the same source.
   void add_source(Node source) {
     if (source == last_source_) return;
     last_source_ = source;
@@ -41,8 +41,9 @@ class Incoming {
     }
   }
 
-  // A text counts once more for each eightfold of its uses, so a site's menu doesn't drown the rest, and a
-  // new link seldom changes the field. No phrase matches across two texts.
+  // Joins the anchor texts into one field. A text appears once, twice if 8 links use it, three times if 64
+  // do, and so on. So a site's menu doesn't drown the other texts, and a new link seldom changes the field. A
+  // marker between two texts keeps a phrase from matching across them.
   std::string anchor_field() const {
     static const std::string gap = ' ' + marker("gap", "").substr(0, 7) + ' ';
     std::string field;
@@ -71,8 +72,8 @@ class Incoming {
   Node last_source_ = 0;
 };
 
-// An image is indexed through the first few pages that show it, and through those that caption it anew.
-// Otherwise a logo would fill every scan.
+// An image is indexed through the first few pages that show it, and through those that give it a new caption.
+// Otherwise the copies of a logo would use up a query's scan_limit.
 class ImageChooser {
  public:
   std::string choose(std::string_view uses) {
@@ -137,7 +138,7 @@ class Analysis {
 
   void load_links() {
     incoming_.resize(entries_.size());
-    last_voter_.resize(entries_.size());
+    last_source_.resize(entries_.size());
     graph_.first_link.push_back(0);
     ImageChooser images;
     Statement row = database_.prepare("SELECT images, links FROM outlinks ORDER BY node");
@@ -160,7 +161,7 @@ class Analysis {
     incoming_[target].add_source(source);
     if (!link.endorsed) return;
     if (!link.text.empty() && entries_[target].digest != 0) incoming_[target].add_text(link.text);
-    if (std::exchange(last_voter_[target], source) != source) graph_.targets.push_back(target);
+    if (std::exchange(last_source_[target], source) != source) graph_.targets.push_back(target);
   }
 
   void rank_pages() {
@@ -195,11 +196,11 @@ class Analysis {
   Sqlite& database_;
   const OnProgress& on_progress_;
   boost::unordered_flat_map<uint64_t, Node> nodes_;
-  // By node. Node 0 stands for every URL without a record.
+  // These are indexed by node. Node 0 stands for every URL without a record.
   std::vector<Entry> entries_{1};
-  std::vector<Node> destinations_;  // Where its redirects end.
+  std::vector<Node> destinations_;  // The node at which each node's redirects end.
   std::vector<Incoming> incoming_;
-  std::vector<Node> last_voter_;  // A page gives another one vote, however many links it has to it.
+  std::vector<Node> last_source_;  // Several links from one page to another count as one for PageRank.
   LinkGraph graph_;
 };
 

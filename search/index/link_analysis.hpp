@@ -12,7 +12,7 @@ struct Entry {
   int band = 0;
   Rank rank = 0;
   std::string anchors;
-  std::string images;  // The places, as uint16_t, of the images that are indexed through this page.
+  std::string images;  // Which of the page's images are indexed through it: a uint16_t index for each.
 };
 
 // Goes over the whole catalogue, and returns the entry that each node should have. Updates `inlinks`.

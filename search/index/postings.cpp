@@ -65,8 +65,8 @@ class CollectionWriter {
       const auto& fields = row.fields;
       Facts facts{row.identity, TitleKey::of(fields[0])};
       for (size_t f = 0; f < field_count; ++f) facts.field_bytes[f] = fields[f].size();
-      words_.run(command, row.key, fields[0], fields[1], fields[2], fields[3], fields[4], row.places);
-      heads_.run(command, row.key, fields[0], fields[1], row.places + ' ' + title_marker(facts.title));
+      words_.run(command, row.key, fields[0], fields[1], fields[2], fields[3], fields[4], row.site_markers);
+      heads_.run(command, row.key, fields[0], fields[1], row.site_markers + ' ' + title_marker(facts.title));
       if (sign < 0) remove_facts_.run(row.key);
       if (sign > 0) add_facts_.run(row.key, row.rank, as_blob(facts));
       count(collection_.unpack(row.key), facts, sign);

@@ -8,7 +8,7 @@ namespace weft::search {
 void update_postings(Sqlite& database, const Crawls& crawls, const std::vector<Entry>& wanted,
                      const OnProgress& on_progress);
 
-// The word by which NAME_heads finds a whole title.
+// The marker word that stands for a whole title in the NAME_heads tables.
 std::string title_marker(TitleKey title);
 
 }  // namespace weft::search

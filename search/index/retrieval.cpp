@@ -14,7 +14,7 @@ namespace weft::search {
 namespace {
 
 constexpr size_t frequency_sample = 1000;
-constexpr size_t nominee_count = 30;
+constexpr size_t shortlist_size = 30;
 
 struct Candidate {
   int64_t key = 0;
@@ -25,7 +25,7 @@ struct Candidate {
   }
 };
 
-// The best row of each identity.
+// The matches found so far. Of the rows that share a Facts::identity, only the best is kept.
 class Candidates {
  public:
   void add(uint64_t identity, const Candidate& candidate) {
@@ -63,12 +63,12 @@ class Retrieval {
   // Returns whether `found` has every match.
   bool run(Candidates& found) {
     Statement words = select("words", ">");
-    const std::optional<int64_t> horizon = scan(words, expression_.text, 0, found);
-    if (!horizon) return true;
+    const std::optional<int64_t> last_scanned = scan(words, expression_.text, 0, found);
+    if (!last_scanned) return true;
 
     Statement probe = select("words", "=");
-    for (const Candidate& nominee : nominate(*horizon))
-      scan(probe, expression_.text, nominee.key, found, SIZE_MAX);
+    for (const Candidate& candidate : shortlist_by_heads(*last_scanned))
+      scan(probe, expression_.text, candidate.key, found, SIZE_MAX);
     return false;
   }
 
@@ -81,7 +81,7 @@ class Retrieval {
                                          collection_.name, table, comparison));
   }
 
-  // Returns the last key that it scored, if it had to stop short.
+  // Scores matching rows into `found`. If it stops at `limit`, returns the last key that it scored.
   std::optional<int64_t> scan(Statement& rows, const std::string& expression, int64_t key, Candidates& found,
                               size_t limit = scan_limit) {
     for (rows.with(Blob{expression_.phrases}, expression, key); rows.next();) {
@@ -94,22 +94,22 @@ class Retrieval {
     return std::nullopt;
   }
 
-  // The rows past `horizon` that promise most by their heads. If those too are many, a whole title still
-  // counts.
-  std::vector<Candidate> nominate(int64_t horizon) {
+  // Picks the best rows after `last_scanned` by their first two fields alone. If that scan reaches its limit
+  // too, it goes on with only the rows whose whole title is the query.
+  std::vector<Candidate> shortlist_by_heads(int64_t last_scanned) {
     if (query_.required.empty()) return {};
     Statement heads = select("heads", ">");
-    Candidates nominees;
-    if (const std::optional<int64_t> further = scan(heads, expression_.text, horizon, nominees)) {
+    Candidates shortlist;
+    if (const std::optional<int64_t> further = scan(heads, expression_.text, last_scanned, shortlist)) {
       const std::string whole_title =
           expression_.text + " AND " + to_fts(Phrase{title_marker(query_.as_title)});
-      scan(heads, whole_title, *further, nominees, scan_limit + nominee_count);
+      scan(heads, whole_title, *further, shortlist, scan_limit + shortlist_size);
     }
-    return nominees.top(nominee_count);
+    return shortlist.top(shortlist_size);
   }
 
-  // FTS5 keeps no such counts, and its own bm25() reads every match to learn them. A phrase is taken to be as
-  // rare as its rarest word.
+  // Estimates how many rows hold each required phrase. FTS5 keeps no such counts, and its own bm25() reads
+  // every match to learn them. A phrase is taken to be as rare as its rarest word.
   std::vector<double> estimate_frequencies() {
     if (query_.required.size() == 1) return {1};
     Statement rows = database_.prepare(fmt::format(

@@ -7,12 +7,12 @@ namespace weft::search {
 
 void Rows::add(Node node, const Entry& entry, const Page& page) {
   const Content& content = page.content;
-  const std::string places = place_markers(page.url);
+  const std::string markers = site_markers(page.url);
   const auto append = [&](std::vector<Row>& rows, int64_t key, uint64_t identity,
                           const std::array<std::string_view, field_count>& fields) {
-    Row& row = rows.emplace_back(Row{key, entry.rank, identity, {}, places});
+    Row& row = rows.emplace_back(Row{key, entry.rank, identity, {}, markers});
     std::copy(fields.begin(), fields.end(), row.fields.begin());
-    bytes += sizeof row + places.size();
+    bytes += sizeof row + markers.size();
     for (const std::string_view field : fields) bytes += field.size();
   };
 

@@ -10,7 +10,7 @@ struct Row {
   Rank rank = 0;
   uint64_t identity = 0;
   std::array<std::string, field_count> fields;
-  std::string places;
+  std::string site_markers;
 };
 
 struct Rows {
@@ -18,7 +18,8 @@ struct Rows {
   std::vector<Row> images;
   size_t bytes = 0;
 
-  // The same entry always gives the same rows, which is how they are removed again.
+  // Adds the rows of a page and its images. The same entry always gives the same rows, which FTS5 needs in
+  // order to remove them later.
   void add(Node node, const Entry& entry, const Page& page);
 };
 

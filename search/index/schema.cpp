@@ -18,7 +18,7 @@ uint64_t fingerprint(const Crawls& crawls) {
   return hash;
 }
 
-// The text itself stays in the record log.
+// The table is contentless: it holds only postings, and the text itself stays in the record log.
 void create_full_text_table(Sqlite& database, const std::string& name, std::string_view columns) {
   database.execute(fmt::format(R"(
     CREATE VIRTUAL TABLE {0} USING fts5({1}, markers, content = '', columnsize = 0, tokenize = weft);

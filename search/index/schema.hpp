@@ -26,7 +26,7 @@ struct RecordRef {
   auto operator<=>(const RecordRef&) const = default;
 };
 
-// From the columns `shard` and `record`, which stand together.
+// Reads a RecordRef from `column`, which is `shard`, and the column after it, which is `record`.
 inline RecordRef record_at(const Statement& row, int column) {
   return {static_cast<uint32_t>(row.integer(column)), static_cast<RecordId>(row.integer(column + 1))};
 }
@@ -34,7 +34,7 @@ inline RecordRef record_at(const Statement& row, int column) {
 // Throws DamagedIndex if there is no such record.
 void read_record(const Crawls& crawls, RecordRef record, const RecordVisitor& visit);
 
-// The logarithm of PageRank, in steps of a doubling; 0 is the average page.
+// The logarithm of PageRank: 0 is the average page, and each doubling adds `rank_steps`.
 using Rank = int16_t;
 constexpr int rank_steps = 16;
 
@@ -52,8 +52,9 @@ struct Key {
   static int band_of(Rank rank) { return std::clamp(bands - 5 - rank / rank_steps, 0, bands - 1); }
 };
 
-// Pages or images. NAME_words holds all their fields; NAME_heads the first two again, which are short and
-// say the most; NAME_facts what ranking needs besides.
+// The pages, or the images, in three tables. NAME_words indexes all their fields. NAME_heads indexes the
+// first two fields again, since those are short and say the most. NAME_facts holds whatever else ranking
+// needs.
 struct Collection {
   std::string name;
   int image_bits = 0;
@@ -68,9 +69,9 @@ struct Collection {
   }
 };
 
-// Title, anchor text, description, keywords, text.
+// A page's fields are its title, anchor text, description, keywords and text.
 inline const Collection page_collection{"page", 0, {2.5, 1.2, 0.7, 0.4, 1.0}};
-// Alt, title, file name, its page's title.
+// An image's fields are its alt text, title, file name and page's title.
 inline const Collection image_collection{"image", Key::image_bits, {2.5, 1.5, 1.2, 0.6, 0}};
 
 struct Facts {
@@ -88,7 +89,7 @@ struct Statistics {
   std::array<uint64_t, field_count> rows_with_field{};
 };
 
-// How far into a crawl's log each step has come.
+// The first record of a crawl that is not yet in the catalogue, and the first that is not yet searchable.
 struct Cursor {
   RecordId catalogued = 1;
   RecordId indexed = 1;
@@ -115,7 +116,7 @@ Plain from_blob(std::string_view bytes) {
   return take<Plain>(bytes);
 }
 
-// The `state` table. A value that was never saved has its default.
+// These read and write the `state` table. A value that was never saved has its default.
 template <typename Plain>
 Plain load_state(Sqlite& database, const std::string& name) {
   Statement select = database.prepare("SELECT value FROM state WHERE name = ?");

@@ -36,7 +36,7 @@ double Scorer::score(std::string_view occurrences, const Facts& facts, Rank rank
   for (const double share : shares_) {
     const auto phrase = take<Occurrences>(occurrences);
     for (size_t f = 0; f < field_count; ++f) {
-      // A title that says a word twice is no more about it.
+      // Repeating a word in the title, field 0, earns nothing more.
       const double count = f == 0 ? phrase.in_field[f] > 0 : phrase.in_field[f];
       if (count == 0) continue;
       const double saturation = bm25_k1 * (1 - bm25_b + bm25_b * facts.field_bytes[f] / mean_bytes_[f]);

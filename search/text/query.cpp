@@ -34,19 +34,19 @@ void for_each_path_prefix(std::string_view path, Visit visit) {
   }
 }
 
-Place parse_place(std::string_view typed) {
+SiteFilter parse_site(std::string_view typed) {
   const bool has_scheme = typed.find("://") != std::string_view::npos;
   typed.remove_prefix(std::min(typed.find_first_not_of("*."), typed.size()));
   const std::optional<Url> url = Url::parse((has_scheme ? "" : "http://") + std::string(typed));
   if (!url) return {marker("nowhere", "")};
 
   const UrlView view = url->view();
-  Place place{marker("host", without_trailing_dot(view.host()))};
-  if (view.authority() != view.host()) place.push_back(marker("port", std::to_string(view.port())));
+  SiteFilter site{marker("host", without_trailing_dot(view.host()))};
+  if (view.authority() != view.host()) site.push_back(marker("port", std::to_string(view.port())));
   std::string_view path;
   for_each_path_prefix(view.path(), [&](std::string_view prefix) { path = prefix; });
-  if (!path.empty()) place.push_back(marker("path", path));
-  return place;
+  if (!path.empty()) site.push_back(marker("path", path));
+  return site;
 }
 
 // Whether words are parts of one name, as in "os.path", "push_back" and "don't".
@@ -76,7 +76,7 @@ class Parser {
     rest_.remove_prefix(clause.size());
     constexpr std::string_view site = "site:";
     if (ascii::istarts_with(clause, site) && clause.size() > site.size()) {
-      (negated ? query_.excluded_sites : query_.sites).push_back(parse_place(clause.substr(site.size())));
+      (negated ? query_.excluded_sites : query_.sites).push_back(parse_site(clause.substr(site.size())));
       ++words_;
     } else {
       add_words(clause, negated, negated);
@@ -126,7 +126,7 @@ TitleKey TitleKey::of(std::string_view title) {
 
 Query Query::parse(std::string_view text) { return Parser(with_plain_punctuation(text)).parse(); }
 
-std::string place_markers(std::string_view url) {
+std::string site_markers(std::string_view url) {
   const UrlView view(url);
   std::string markers = marker("port", std::to_string(view.port()));
   for (std::string_view host = without_trailing_dot(view.host()); !host.empty();

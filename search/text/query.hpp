@@ -11,12 +11,12 @@ namespace weft::search {
 using Phrase = std::vector<std::string>;
 
 // What `site:` names: markers that a page's URL must all have.
-using Place = std::vector<std::string>;
+using SiteFilter = std::vector<std::string>;
 
 // Two fingerprints that tell whether a query is a page's whole title.
 struct TitleKey {
-  uint32_t words = 0;    // Of its words.
-  uint32_t literal = 0;  // With its punctuation too, which tells "operator+" from "operator-".
+  uint32_t words = 0;    // A hash of its words alone.
+  uint32_t literal = 0;  // A hash that includes punctuation, and so tells "operator+" from "operator-".
 
   static TitleKey of(std::string_view title);
 };
@@ -26,8 +26,8 @@ struct Query {
 
   std::vector<Phrase> required;
   std::vector<Phrase> excluded;
-  std::vector<Place> sites;  // Any one of them.
-  std::vector<Place> excluded_sites;
+  std::vector<SiteFilter> sites;  // A result must match at least one, if there are any.
+  std::vector<SiteFilter> excluded_sites;
   TitleKey as_title;
 
   // Every text is a query. Words past the limit are left out.
@@ -37,6 +37,6 @@ struct Query {
 };
 
 // The markers by which `site:` finds a canonical URL, separated by spaces.
-std::string place_markers(std::string_view url);
+std::string site_markers(std::string_view url);
 
 }  // namespace weft::search

@@ -14,7 +14,7 @@ namespace {
 constexpr size_t snippet_bytes = 240;
 constexpr size_t lead_bytes = 50;  // Shown before the first match.
 constexpr size_t window_bytes = snippet_bytes - lead_bytes;
-constexpr size_t patience_bytes =
+constexpr size_t lookahead_bytes =
     20'000;  // How far to look for a closer passage than one that has every word.
 constexpr size_t longest_word_bytes = 30;
 
@@ -87,8 +87,8 @@ Passage best_passage(std::string_view text, const std::vector<Phrase>& phrases) 
     window.slide_to(match);
     if (window.beats(best)) {
       best = window;
-      const size_t patience = best.neighbours + 1 == phrases.size() ? snippet_bytes : patience_bytes;
-      if (best.phrases == phrases.size()) limit = match.end + patience;
+      const size_t lookahead = best.neighbours + 1 == phrases.size() ? snippet_bytes : lookahead_bytes;
+      if (best.phrases == phrases.size()) limit = match.end + lookahead;
     } else if (match.end <= best.matches.front().begin + snippet_bytes) {
       best.matches.push_back(match);
     }

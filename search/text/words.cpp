@@ -23,7 +23,8 @@ void check(UErrorCode status) {
 
 bool is_ascii(char c) { return (c & 0x80) == 0; }
 
-// Advances `at`. Negative for bytes that are not UTF-8.
+// Returns the code point at `at`, and moves `at` past it. The result is negative for bytes that are not
+// UTF-8.
 UChar32 next_character(std::string_view text, size_t& at) {
   UChar32 c = 0;
   U8_NEXT(text.data(), at, text.size(), c);
@@ -42,8 +43,8 @@ bool is_unspaced(UChar32 c) {
          kind == U_LB_COMPLEX_CONTEXT;
 }
 
-// The marks of European scripts, and the optional vowels of Hebrew and Arabic. Those of kana, Thai and the
-// Indic scripts tell words apart.
+// Accents are the combining marks of European scripts, and the optional vowels of Hebrew and Arabic. The
+// marks of kana, Thai and the Indic scripts are not accents, because they tell words apart.
 bool is_accent(char16_t c) { return c >= 0x300 && c < 0x700 && u_charType(c) == U_NON_SPACING_MARK; }
 
 // Letters that are read as accented, but that Unicode doesn't decompose.

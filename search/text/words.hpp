@@ -10,8 +10,8 @@ struct Word {
   std::string_view folded;  // Without case or accents. Borrowed for the length of the visit.
   size_t begin = 0;         // Where it stands in the text, in bytes.
   size_t end = 0;
-  // One or two ideographs within the word before, whose position it shares. A dictionary joins "图书馆" and
-  // "黒猫", yet people look for them by "图书" and "猫".
+  // True for one or two ideographs out of the previous word, whose position they share. A dictionary joins
+  // "图书馆" and "黒猫", yet people look for them by "图书" and "猫".
   bool part = false;
 };
 

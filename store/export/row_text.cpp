@@ -11,7 +11,7 @@
 namespace weft {
 namespace {
 
-// U+0080 to U+009F, the C1 controls, are this byte and then their own code.
+// In UTF-8 a C1 control, U+0080 to U+009F, is this byte followed by the control's own number.
 constexpr unsigned char c1_lead = 0xC2;
 
 constexpr auto needs_a_look = [] {
@@ -60,7 +60,8 @@ void append_json_value(const Cell& cell, std::string& out) {
   append_scalar(cell, out);
 }
 
-// East Asian editions of Excel take the full-width signs too.
+// Whether a spreadsheet would run `text` as a formula. East Asian editions of Excel accept full-width signs
+// too.
 bool starts_a_formula(std::string_view text) {
   static constexpr auto signs =
       std::to_array<std::string_view>({"=", "+", "-", "@", "\uFF1D", "\uFF0B", "\uFF0D", "\uFF20"});

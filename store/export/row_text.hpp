@@ -13,7 +13,7 @@ void append_json_object(Columns columns, Cells cells, std::string& out);
 // RFC 4180, without the line end. Text that a spreadsheet would run as a formula gains a leading apostrophe.
 void append_csv_row(Cells cells, std::string& out);
 
-// For people to read; empty for null.
+// A cell as a table on a terminal shows it. Null is shown as empty.
 std::string display_text(const Cell& cell);
 
 }  // namespace weft

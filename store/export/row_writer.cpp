@@ -13,7 +13,7 @@ namespace {
 
 constexpr size_t flush_bytes = 64 << 10;
 constexpr size_t table_batch_rows = 1000;
-// A longer cell is printed whole, but moves only its own row.
+// A column grows no wider than this. A longer cell is printed whole, and shifts the rest of its own row.
 constexpr size_t max_column_width = 80;
 
 }  // namespace

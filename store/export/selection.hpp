@@ -14,7 +14,8 @@ using Shards = std::span<const CrawlReader>;
 // Throws UsageError if a directory holds no crawl or is named twice.
 std::vector<CrawlReader> open_shards(const std::vector<std::string>& directories);
 
-// Which records to read. One must pass each kind of test that is set, by any of its values.
+// Which records to read. A record must match one of the hosts, if any are set, and likewise one of the
+// statuses.
 class Selection {
  public:
   // "a.test" or "a.test:8443". Throws UsageError.
@@ -36,7 +37,7 @@ class Selection {
   bool takes_page(const Page& page, uint64_t latest_pass) const;
 
   std::vector<Host> hosts_;
-  std::vector<std::pair<int, int>> statuses_;  // First and last.
+  std::vector<std::pair<int, int>> statuses_;  // Inclusive ranges: "4xx" is 400 to 499.
   bool changed_ = false;
 };
 

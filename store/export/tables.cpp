@@ -7,7 +7,7 @@
 namespace weft {
 namespace {
 
-// What a field is read from. A cell that is worked out borrows `scratch`.
+// What a field's cell is made from. A cell whose text has to be computed keeps that text in `scratch`.
 template <typename Item>
 struct Source {
   const Page& page;
@@ -30,7 +30,7 @@ Cell number_cell(std::optional<uint64_t> value) {
   return value ? Cell(static_cast<int64_t>(*value)) : Cell();
 }
 
-// A page parsed from a file has neither a status nor a failure.
+// Gives null for a page that was parsed from a file, which is known by having neither a status nor a failure.
 Cell if_fetched(const Page& page, Cell cell) {
   return page.status != 0 || page.outcome != Outcome::ok ? cell : Cell();
 }

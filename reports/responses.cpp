@@ -1,24 +1,24 @@
-#include "reports/answers.hpp"
+#include "reports/responses.hpp"
 
 #include "store/seen/fingerprint.hpp"
 
 namespace weft::reports {
 namespace {
 
-// Where browsers give up (Fetch Standard, "HTTP-redirect fetch").
+// Browsers give up after this many redirects (Fetch Standard, "HTTP-redirect fetch").
 constexpr size_t max_hops = 20;
 
 Statement make_table(Sqlite& database) {
-  database.execute("CREATE TABLE answers (key INTEGER PRIMARY KEY, outcome, status, error, target)");
-  return database.prepare("SELECT outcome, status, error, target FROM answers WHERE key = ?");
+  database.execute("CREATE TABLE responses (key INTEGER PRIMARY KEY, outcome, status, error, target)");
+  return database.prepare("SELECT outcome, status, error, target FROM responses WHERE key = ?");
 }
 
 }  // namespace
 
 int64_t url_key(std::string_view url) { return static_cast<int64_t>(fingerprint(UrlView(url)).low); }
 
-Answers::Answers(Shards shards, Sqlite& database) : find_(make_table(database)) {
-  Statement add = database.prepare("INSERT OR IGNORE INTO answers VALUES (?, ?, ?, ?, ?)");
+Responses::Responses(Shards shards, Sqlite& database) : find_(make_table(database)) {
+  Statement add = database.prepare("INSERT OR IGNORE INTO responses VALUES (?, ?, ?, ?, ?)");
   Selection().scan(shards, [&](const Record& record) {
     if (record.kind != RecordKind::page) return;
     const Page& page = record.page;
@@ -31,11 +31,11 @@ Answers::Answers(Shards shards, Sqlite& database) : find_(make_table(database)) 
   });
 }
 
-Chain Answers::follow(std::string_view url) {
+RedirectChain Responses::follow(std::string_view url) {
   std::vector<std::string> urls{std::string(url)};
   std::vector<int64_t> keys{url_key(url)};
   while (true) {
-    Chain end;
+    RedirectChain end;
     std::string target;
     find_.with(keys.back()).for_each_row([&](Cells row) {
       end.outcome = static_cast<Outcome>(std::get<int64_t>(row[0]));

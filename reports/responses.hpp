@@ -26,9 +26,9 @@ class KeyFilter {
   std::vector<bool> bits_ = std::vector<bool>(size);
 };
 
-// Where asking for a URL leads.
-struct Chain {
-  std::vector<std::string> urls;   // The one asked for, then each target. A loop ends with its first repeat.
+// The redirects that start at a URL, and how they end.
+struct RedirectChain {
+  std::vector<std::string> urls;   // The first URL, then each target. A loop ends with its first repeat.
   std::optional<Outcome> outcome;  // At the last URL; missing if that has no record.
   uint16_t status = 0;
   std::string error;
@@ -36,16 +36,16 @@ struct Chain {
   Cell outcome_cell() const { return outcome ? Cell(name(*outcome)) : Cell(); }
 };
 
-// What every fetched URL answered, in all shards.
-class Answers {
+// A table of the latest response to every fetched URL, in all shards.
+class Responses {
  public:
   // Adds a table to `database`, which must outlive this.
-  Answers(Shards shards, Sqlite& database);
+  Responses(Shards shards, Sqlite& database);
 
-  // False if the URL is known to have answered well, or has no record.
+  // A quick test before follow(). If it returns false, the URL's outcome is `ok` or the URL has no record.
   bool may_lead_elsewhere(int64_t key) const { return not_ok_.may_hold(key); }
 
-  Chain follow(std::string_view url);
+  RedirectChain follow(std::string_view url);
 
  private:
   Statement find_;
