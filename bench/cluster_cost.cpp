@@ -8,7 +8,7 @@
 
 #include <list>
 
-#include "frontier/peers.hpp"
+#include "frontier/queue/peers.hpp"
 #include "store/crawl_reader.hpp"
 #include "synthetic/web.hpp"
 #include "tests/support/redis_server.hpp"

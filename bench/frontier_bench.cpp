@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "bench/scratch_crawl.hpp"
-#include "frontier/scheduler.hpp"
+#include "frontier/schedule/scheduler.hpp"
 
 namespace weft {
 namespace {
@@ -36,30 +36,32 @@ void SeenSetKnownKey(benchmark::State& state) {
 }
 BENCHMARK(SeenSetKnownKey)->Iterations(1'000'000);
 
-// One URL's delivery, lease and completion, among many polite hosts.
-void SchedulerLease(benchmark::State& state) {
+// One URL's delivery, permit and completion, among many polite hosts.
+void SchedulerPermit(benchmark::State& state) {
   const Settings settings{.politeness = {.robots = false}};
   PageBudget budget(std::nullopt);
-  NetworkWatch watch(NetworkWatch::Proven::network);
+  NetworkHealth network(NetworkHealth::Proven::network);
   AddressGate gate(settings.politeness.ip_delay);
   Instant now = Clock::now();
-  Scheduler scheduler(settings, budget, watch, gate, {now, wall_now()});
-  const auto route = std::make_shared<Route>();
+  Scheduler scheduler(settings, budget, network, gate, {now, wall_now()});
+  const auto provenance = std::make_shared<Provenance>();
   const auto deliver = [&](std::string url) {
     std::string host(UrlView(url).host());
-    scheduler.deliver({.host = std::move(host), .tasks = {{.url = std::move(url), .route = route}}}, now);
+    scheduler.deliver(
+        {.host = std::move(host), .body = JobBatch{{{.url = std::move(url), .provenance = provenance}}}},
+        now);
   };
   for (uint64_t host = 0; host < hosts; ++host) deliver(fmt::format("http://site{}.test/page", host));
 
   while (state.KeepRunning()) {
-    std::optional<Lease> lease;
-    while (!(lease = scheduler.acquire(now))) now = scheduler.next_due().value();
-    const auto address = std::bit_cast<Address>(key_number(lease->host));
-    scheduler.complete(std::move(*lease), {.address = address, .status = 200}, now);
-    for (Fetched& fetched : std::exchange(scheduler.fetched(), {})) deliver(std::move(fetched.task.url));
+    std::optional<Permit> permit;
+    while (!(permit = scheduler.acquire(now))) now = scheduler.next_due().value();
+    const auto address = std::bit_cast<Address>(key_number(permit->host));
+    scheduler.complete(std::move(*permit), {.address = address, .status = 200}, now);
+    for (Fetched& fetched : std::exchange(scheduler.fetched(), {})) deliver(std::move(fetched.job.url));
   }
 }
-BENCHMARK(SchedulerLease);
+BENCHMARK(SchedulerPermit);
 
 }  // namespace
 }  // namespace weft

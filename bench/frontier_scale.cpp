@@ -13,7 +13,7 @@
 
 #include "bench/scratch_crawl.hpp"
 #include "core/mailbox.hpp"
-#include "frontier/frontier.hpp"
+#include "frontier/queue/frontier.hpp"
 
 namespace weft {
 namespace {
@@ -42,32 +42,33 @@ double own_figure(const std::string& file, std::string_view label) {
 struct Parts {
   Parts(CrawlStore& store, const Settings& settings)
       : rules(settings.scope),
-        frontier(store, settings, rules, budget, [](std::string_view, const Route&) {}) {}
+        frontier(store, settings, rules, budget, [](std::string_view, const Provenance&) {}) {}
 
   CrawlRules rules;
   PageBudget budget{std::nullopt};
   Frontier frontier;
 };
 
-Finds next_page(const CrawlRules& rules, const Shape& shape, uint64_t first_url, std::mt19937_64& random) {
+LinkBatch next_page(const CrawlRules& rules, const Shape& shape, uint64_t first_url,
+                    std::mt19937_64& random) {
   const auto url = [](uint64_t host, uint64_t number) {
     return fmt::format("https://www.site{}.test/articles/{}/{:x}-a-title.html", host, number % 97,
                        number * 2654435761);
   };
   const uint64_t home = random() % shape.hosts;
-  Finds finds{{.parent = url(home, first_url / 2), .depth = static_cast<uint16_t>(1 + random() % 5)}};
+  LinkBatch batch{{.parent = url(home, first_url / 2), .depth = static_cast<uint16_t>(1 + random() % 5)}};
   for (uint64_t link = 0; link < links_per_page; ++link) {
     const bool elsewhere = link * 100 < shape.percent_elsewhere * links_per_page;
-    rules.propose(url(elsewhere ? random() % shape.hosts : home, first_url + link), Purpose::page, finds);
+    rules.propose(url(elsewhere ? random() % shape.hosts : home, first_url + link), Purpose::page, batch);
   }
-  return finds;
+  return batch;
 }
 
 // Stands for the parser pool.
-void find_links(const CrawlRules& rules, const Shape& shape, Mailbox<std::vector<Finds>>& out) {
+void find_links(const CrawlRules& rules, const Shape& shape, Mailbox<std::vector<LinkBatch>>& out) {
   std::mt19937_64 random(1);
   for (uint64_t made = 0; made < shape.urls; out.wait_for_room()) {
-    std::vector<Finds> parcel;
+    std::vector<LinkBatch> parcel;
     for (; parcel.size() < pages_per_parcel && made < shape.urls; made += links_per_page)
       parcel.push_back(next_page(rules, shape, made, random));
     out.post(std::move(parcel), pages_per_parcel * links_per_page * bytes_per_link);
@@ -76,7 +77,7 @@ void find_links(const CrawlRules& rules, const Shape& shape, Mailbox<std::vector
 
 void fill(CrawlStore& store, const Settings& settings, const Shape& shape) {
   Parts parts(store, settings);
-  Mailbox<std::vector<Finds>> found(32 << 20);
+  Mailbox<std::vector<LinkBatch>> found(32 << 20);
   std::thread finder(find_links, std::cref(parts.rules), std::cref(shape), std::ref(found));
   fmt::print("{:>12} {:>10} {:>14} {:>14} {:>16}\n", "URLs", "URLs/s", "URLs/CPU-s", "peak heap MiB",
              "bytes written/URL");
@@ -87,9 +88,9 @@ void fill(CrawlStore& store, const Settings& settings, const Shape& shape) {
     const double written = own_figure("io", "write_bytes:");
     const uint64_t before = done;
     while (done < shape.urls / 10 * tenth) {
-      std::vector<Finds> parcel = found.take().value();
+      std::vector<LinkBatch> parcel = found.take().value();
       done += parcel.size() * links_per_page;
-      for (Finds& finds : parcel) parts.frontier.admit(std::move(finds));
+      for (LinkBatch& batch : parcel) parts.frontier.admit(std::move(batch));
       if (!store.wants_commit()) continue;
       parts.frontier.commit();
       peak_kib = std::max(peak_kib, own_figure("status", "RssAnon:"));
@@ -119,7 +120,7 @@ void measure(const Shape& shape) {
     Parts parts(crawl.store(), settings);
     parts.frontier.commit();
     parts.frontier.serve(start);
-    fmt::print("Reopened from the {} in {}, and lent URLs of {} hosts after {}\n",
+    fmt::print("Reopened from the {} in {}, and had jobs for {} hosts after {}\n",
                cached ? "page cache" : "disk", describe(opening), parts.frontier.take_deliveries().size(),
                describe(Clock::now() - start));
   }

@@ -18,7 +18,7 @@ Config load_stored(const CrawlDirectory& directory, const std::vector<std::strin
   return config;
 }
 
-// These decide what the stored keys and queues mean.
+// Refuses a change to the settings that decide what the stored keys and queues mean.
 void refuse_drift(const Settings& was, const Settings& now) {
   const auto refuse = [](std::string_view what) {
     throw UsageError(fmt::format("{} can't change once a crawl has begun; start a new one", what));
@@ -38,7 +38,7 @@ void refuse_drift(const Settings& was, const Settings& now) {
 
 struct Crawl::State {
   explicit State(Settings checked) : settings(std::move(checked)), directory(settings.output), net(settings) {
-    if (!settings.cluster.url.empty()) cluster::RedisAddress::parse(settings.cluster.url);
+    cluster::check_settings(settings.cluster);
   }
 
   Settings settings;
@@ -91,7 +91,8 @@ CrawlSummary Crawl::run(const CrawlHooks& hooks) {
       again = run.go(std::exchange(state_->orders, {}), stop_);
     }
   } catch (const cluster::NotAdmitted&) {
-    if (state_->is_new) state_->directory.discard();  // So that the command can be put right and given again.
+    // A new directory is removed, so that the same command can be corrected and given again.
+    if (state_->is_new) state_->directory.discard();
     throw;
   }
   stop_ = false;

@@ -13,7 +13,7 @@ struct Discovery {
   std::string domain;  // A host name; in a walk, what the walk counts as one domain.
   std::string parent;  // The domain that linked to it; empty for a seed's.
   uint16_t depth = 0;
-  uint64_t count = 0;  // Of those discovered in this run, this one included.
+  uint64_t count = 0;  // How many this run has discovered, this one included.
   Duration elapsed{};
 };
 
@@ -39,7 +39,7 @@ struct CrawlSummary {
   bool continued_recrawl = false;
   Totals totals;
 
-  // Of this run alone.
+  // The rest are figures for this run alone.
   uint64_t pages = 0;
   uint64_t bytes = 0;
   Duration elapsed{};

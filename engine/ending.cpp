@@ -3,14 +3,14 @@
 #include <fmt/core.h>
 
 #include "core/text.hpp"
-#include "frontier/revisit.hpp"
+#include "frontier/rules/revisit.hpp"
 
 namespace weft {
 namespace {
 
 constexpr RecordId records_consulted = 100;
 
-// These keep the outcome of their earlier records.
+// How many pages a recrawl could not reach. The totals still count them under their earlier outcomes.
 uint64_t unreachable(const Totals& totals) {
   return totals.changes[static_cast<size_t>(Change::unreachable)];
 }

@@ -23,7 +23,7 @@ FetchLoop::FetchLoop(Pipeline& pipeline, NetContext& net, size_t connections)
     : pipeline_(pipeline),
       connections_(connections),
       fetcher_(std::in_place, loop_, net, connections),
-      scheduler_(pipeline.settings, pipeline.budget, pipeline.watch, pipeline.gate, pipeline.epoch),
+      scheduler_(pipeline.settings, pipeline.budget, pipeline.network, pipeline.gate, pipeline.epoch),
       thread_([this] { run(); }) {}
 
 FetchLoop::~FetchLoop() { stop(); }
@@ -50,7 +50,7 @@ void FetchLoop::deliver(std::vector<Delivery> deliveries) {
     const Instant now = Clock::now();
     const size_t noted = scheduler_.notices().size();
     for (Delivery& delivery : parcel) scheduler_.deliver(std::move(delivery), now);
-    note_waits(noted);  // A redirected robots.txt comes this way.
+    note_waits(noted);  // The result of a robots.txt hop can bring a Crawl-delay.
     advance();
   });
 }
@@ -67,16 +67,16 @@ LoopReport FetchLoop::report() const {
   return report_;
 }
 
-// Starts all that may start, passes on all that has ended, and sets the alarm for what is next.
+// Starts the requests that may start, passes on those that have ended, and sets the alarm for the next.
 void FetchLoop::advance() {
   const Instant now = Clock::now();
   if (now >= next_tick_) tick(now);
   const bool held_back = pipeline_.to_parse.full();
-  const bool barred = pipeline_.fetch_until != nullptr && now >= pipeline_.fetch_until->load();
-  while (!held_back && !barred && in_flight_.size() < connections_) {
-    auto lease = scheduler_.acquire(now);
-    if (!lease) break;
-    start(std::move(*lease));
+  const bool lease_expired = now >= pipeline_.fetch_until.load();
+  while (!held_back && !lease_expired && in_flight_.size() < connections_) {
+    auto permit = scheduler_.acquire(now);
+    if (!permit) break;
+    start(std::move(*permit));
   }
   if (held_since_) time_held_ += now - *held_since_;
   held_since_ = held_back ? std::optional(now) : std::nullopt;
@@ -86,7 +86,7 @@ void FetchLoop::advance() {
   Instant next = next_tick_;
   if (held_back) {
     next = now + backlog_poll;
-  } else if (barred) {
+  } else if (lease_expired) {
     next = now + lease_poll;
   } else if (in_flight_.size() < connections_) {
     next = std::min(next, scheduler_.next_due().value_or(next));
@@ -102,29 +102,29 @@ void FetchLoop::wake_at(Instant when) {
   });
 }
 
-void FetchLoop::start(Lease granted) {
-  const auto lease = in_flight_.insert(in_flight_.end(), std::move(granted));
-  if (lease->kind == Lease::Kind::resolve) {
-    fetcher_->resolve(lease->url, [this, lease](Resolution found) {
-      complete(lease, {.failure = found.failure, .error = std::move(found.error), .address = found.address});
+void FetchLoop::start(Permit granted) {
+  const auto permit = in_flight_.insert(in_flight_.end(), std::move(granted));
+  if (permit->is_for<ask::Address>()) {
+    fetcher_->resolve(permit->url, [this, permit](Resolution found) {
+      complete(permit, {.failure = found.failure, .error = std::move(found.error), .address = found.address});
     });
     return;
   }
-  Request request = request_for(*lease, pipeline_.settings);
+  Request request = request_for(*permit, pipeline_.settings);
   if (!pipeline_.gate.open()) {
     request.hold_off = [this](const Address& address) {
       return pipeline_.gate.send(address_key(address), Clock::now());
     };
   }
   fetcher_->fetch(std::move(request),
-                  [this, lease](Response response) { complete(lease, std::move(response)); });
+                  [this, permit](Response response) { complete(permit, std::move(response)); });
 }
 
-void FetchLoop::complete(std::list<Lease>::iterator lease, Response response) {
+void FetchLoop::complete(std::list<Permit>::iterator permit, Response response) {
   if (response.status != 0) latencies_.add(response.elapsed);
   const size_t noted = scheduler_.notices().size();
-  scheduler_.complete(std::move(*lease), std::move(response), Clock::now());
-  in_flight_.erase(lease);
+  scheduler_.complete(std::move(*permit), std::move(response), Clock::now());
+  in_flight_.erase(permit);
   note_waits(noted);
   // The other responses that are ready run first, and all are handed over together.
   if (std::exchange(advance_posted_, true)) return;
@@ -134,6 +134,7 @@ void FetchLoop::complete(std::list<Lease>::iterator lease, Response response) {
   });
 }
 
+// Writes any wait among the new notices to the pause file, so that it survives a kill before the next commit.
 void FetchLoop::note_waits(size_t first_notice) {
   for (const Notice& notice : std::span(scheduler_.notices()).subspan(first_notice))
     pipeline_.pauses.note(notice);
@@ -154,6 +155,7 @@ void FetchLoop::hand_over() {
   scheduler_.fetched().clear();
 }
 
+// The work that is done a few times a second.
 void FetchLoop::tick(Instant now) {
   next_tick_ = now + PauseFile::heartbeat_interval;
   const WallTime wall = wall_now();

@@ -6,13 +6,13 @@
 #include "engine/latencies.hpp"
 #include "engine/net/fetcher.hpp"
 #include "engine/pipeline.hpp"
-#include "frontier/scheduler.hpp"
+#include "frontier/schedule/scheduler.hpp"
 
 namespace weft {
 
-// What a loop last said of itself.
+// A loop's latest figures, for the Monitor.
 struct LoopReport {
-  Survey survey;
+  HostSurvey survey;
   uint64_t in_flight = 0;
   uint64_t peak_in_flight = 0;
   bool saturated = false;  // All its connections are in use.
@@ -32,14 +32,14 @@ class FetchLoop {
 
   // Abandons the requests in flight, and returns when the thread has ended.
   void stop();
-  // Once it has stopped.
+  // Call this only after stop().
   const Latencies& latencies() const { return latencies_; }
 
  private:
   void run();
   void advance();
-  void start(Lease lease);
-  void complete(std::list<Lease>::iterator lease, Response response);
+  void start(Permit permit);
+  void complete(std::list<Permit>::iterator permit, Response response);
   void tick(Instant now);
   void note_waits(size_t first_notice);
   void hand_over();
@@ -50,7 +50,7 @@ class FetchLoop {
   EventLoop loop_;
   std::optional<Fetcher> fetcher_;
   Scheduler scheduler_;
-  std::list<Lease> in_flight_;
+  std::list<Permit> in_flight_;
   Latencies latencies_;
 
   bool advance_posted_ = false;
@@ -58,7 +58,7 @@ class FetchLoop {
   Instant next_tick_;
   Instant next_report_;
   std::optional<Instant> held_since_;
-  Duration time_held_{};  // By the parsers, since the last report.
+  Duration time_held_{};  // How long the parsers have held it back since the last report.
   LoopReport draft_;
 
   mutable std::mutex report_mutex_;

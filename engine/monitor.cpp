@@ -8,8 +8,8 @@ namespace weft {
 namespace {
 
 constexpr size_t samples_kept = 300;
-constexpr size_t samples_averaged =
-    5;  // A polite crawl of one site gives a page in some seconds and none in others.
+// Rates are averaged, because a polite crawl of one site gives a page in some seconds and none in others.
+constexpr size_t samples_averaged = 5;
 
 }  // namespace
 
@@ -44,7 +44,7 @@ void Monitor::diagnose(const LoopReport& loops, bool writer_behind) {
     activity_.limited_by = limit;
     activity_.explanation = std::move(explanation);
   };
-  const Survey& survey = loops.survey;
+  const HostSurvey& survey = loops.survey;
   const auto most = [&](uint64_t hosts) { return hosts * 2 > survey.hosts; };
   if (writer_behind) {
     conclude("disk", "Records come faster than they can be written.");

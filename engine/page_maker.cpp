@@ -5,9 +5,9 @@
 #include "core/ascii.hpp"
 #include "core/text.hpp"
 #include "engine/requests.hpp"
-#include "frontier/redirect.hpp"
-#include "frontier/retry_policy.hpp"
-#include "frontier/revisit.hpp"
+#include "frontier/health/blame.hpp"
+#include "frontier/rules/redirect.hpp"
+#include "frontier/rules/revisit.hpp"
 #include "parser/css.hpp"
 #include "parser/html/microsyntax.hpp"
 #include "parser/media_type.hpp"
@@ -38,7 +38,7 @@ PageMaker::PageMaker(const Settings& settings, const CrawlRules& rules, const Kn
       pass_(pass),
       parser_({settings.parser.engine, settings.store.text, settings.scope.requisites,
                settings.politeness.agent}),
-      sifter_(rules, &known) {
+      filter_(rules, &known) {
   if (settings.store.warc) recorder_.emplace();
 }
 
@@ -52,47 +52,47 @@ Parsed PageMaker::take() {
 }
 
 void PageMaker::add(Fetched fetched) {
-  const Task& task = fetched.task;
+  const FetchJob& job = fetched.job;
   const Response& response = fetched.response;
-  read_head(task, response);
-  if (response.status / 100 == 2) read_body(task, response);
-  if (response.status / 100 == 3) read_redirect(task, response);
+  read_head(job, response);
+  if (response.status / 100 == 2) read_body(job, response);
+  if (response.status / 100 == 3) read_redirect(job, response);
   read_header_directives(response);
-  if (recorder_ && response.status != 0) archive(task, response);
+  if (recorder_ && response.status != 0) archive(job, response);
 
-  const auto& earlier = task.route->earlier;
-  page_.change = change_of(page_, earlier);
-  Result result{.tally = Tally::of(page_, kind_), .bytes = page_.bytes.value_or(0)};
-  if (page_.change == Change::unreachable || (earlier && earlier->good && page_.status == 304)) {
+  const auto& previous = job.provenance->previous;
+  page_.change = change_of(page_, previous);
+  FetchResult result{.tally = Tally::of(page_, kind_), .bytes = page_.bytes.value_or(0)};
+  if (page_.change == Change::unreachable || (previous && previous->good && page_.status == 304)) {
     result.carried = {
         page_.fetched_at, page_.content.noindex, page_.outcome, page_.status,
         page_.error.empty() ? fmt::format("status {}", page_.status) : std::string(page_.error)};
   } else {
     block_.add(page_, kind_);
-    result.finds = find_urls(task, response);
+    result.links = find_urls(job, response);
   }
-  result.task = std::move(fetched.task);
+  result.job = std::move(fetched.job);
   results_.push_back(std::move(result));
 }
 
-void PageMaker::read_head(const Task& task, const Response& response) {
+void PageMaker::read_head(const FetchJob& job, const Response& response) {
   kept_.clear();
   child_sitemaps_.clear();
-  kind_ = task.purpose == Purpose::sitemap ? RecordKind::sitemap : RecordKind::page;
+  kind_ = job.purpose == Purpose::sitemap ? RecordKind::sitemap : RecordKind::page;
   const auto as_text = [&](std::string_view bytes) {
     return is_ascii(bytes) ? bytes : keep(to_valid_utf8(bytes));
   };
   reset(page_.content);
-  page_ = {.url = task.url,
-           .purpose = task.purpose,
+  page_ = {.url = job.url,
+           .purpose = job.purpose,
            .outcome = response.status >= 300 ? Outcome::http_error : outcome_of(response.failure),
            .error = as_text(response.error),
            .status = response.status,
            .fetched_at = response.started_at,
            .elapsed_ms =
                static_cast<uint32_t>(std::chrono::round<std::chrono::milliseconds>(response.elapsed).count()),
-           .depth = task.route->depth,
-           .parent = task.route->parent,
+           .depth = job.provenance->depth,
+           .parent = job.provenance->parent,
            .content_type = as_text(response.content_type),
            .etag = response.etag,
            .last_modified = response.last_modified,
@@ -101,19 +101,19 @@ void PageMaker::read_head(const Task& task, const Response& response) {
            .content = std::move(page_.content)};
 }
 
-void PageMaker::read_redirect(const Task& task, const Response& response) {
-  const auto target = redirect_target(response, task.url);
+void PageMaker::read_redirect(const FetchJob& job, const Response& response) {
+  const auto target = redirect_target(response, job.url);
   if (!target) {
     if (!response.location.empty()) page_.error = "it redirects to no valid http or https URL";
     return;
   }
   page_.redirect_to = keep(target->str());
-  page_.error = redirect_loop(task.url, page_.redirect_to, *task.route,
-                              brings_cookies(response, task.url, *task.route));
+  page_.error = redirect_loop(job.url, page_.redirect_to, *job.provenance,
+                              brings_cookies(response, job.url, *job.provenance));
   page_.outcome = page_.error.empty() ? Outcome::redirect : Outcome::redirect_loop;
 }
 
-// The first trouble that a page meets is the one that it is known by.
+// Notes that the body is not whole. If several things go wrong with a page, its record names the first.
 void PageMaker::cut_short(Outcome outcome, Truncation truncation, std::string_view error) {
   if (page_.outcome != Outcome::ok) return;
   page_.outcome = outcome;
@@ -121,12 +121,12 @@ void PageMaker::cut_short(Outcome outcome, Truncation truncation, std::string_vi
   page_.error = error;
 }
 
-void PageMaker::read_body(const Task& task, const Response& response) {
+void PageMaker::read_body(const FetchJob& job, const Response& response) {
   if (response.body_declined) return;
   if (response.failure != Failure::none) {
     page_.truncation = response.failure == Failure::timeout ? Truncation::time : Truncation::disconnect;
   }
-  const size_t limit = body_limit(task, settings_);
+  const size_t limit = body_limit(job, settings_);
   const DecodedBody body = decoder_.decode(response.body.view(), response.content_encoding, limit);
   if (response.body_capped || body.state == DecodedBody::State::too_large) {
     cut_short(Outcome::too_large, Truncation::length, keep(fmt::format("the body is over {} bytes", limit)));
@@ -140,12 +140,12 @@ void PageMaker::read_body(const Task& task, const Response& response) {
   }
   page_.bytes = body.bytes.size();
   page_.content_hash = hash128(body.bytes);
-  if (task.purpose == Purpose::link_check) return;
+  if (job.purpose == Purpose::link_check) return;
 
-  const Url url = Url::parse(task.url).value();
-  if (may_be_sitemap(task) && read_sitemap(body.bytes, url)) return;
+  const Url url = Url::parse(job.url).value();
+  if (may_be_sitemap(job) && read_sitemap(body.bytes, url)) return;
   const MediaKind kind = media_kind(response.content_type);
-  if (task.purpose == Purpose::sitemap) {
+  if (job.purpose == Purpose::sitemap) {
     cut_short(Outcome::decode_error, Truncation::none, "it is not a sitemap");
   } else if (kind == MediaKind::html || (kind == MediaKind::unknown && looks_like_html(body.bytes))) {
     const ParseReport report = parser_.parse(body.bytes, url, response.content_type, page_.content);
@@ -195,25 +195,26 @@ void PageMaker::read_header_directives(const Response& response) {
   }
 }
 
-void PageMaker::archive(const Task& task, const Response& response) {
-  const auto& earlier = task.route->earlier;
+void PageMaker::archive(const FetchJob& job, const Response& response) {
+  const auto& previous = job.provenance->previous;
   const auto original =
-      earlier ? warc::Original{earlier->archive_digest, earlier->archived_at} : warc::Original();
-  const warc::Capture& capture = captures_.emplace_back(recorder_->capture(task.url, response, original));
+      previous ? warc::Original{previous->archive_digest, previous->archived_at} : warc::Original();
+  const warc::Capture& capture = captures_.emplace_back(recorder_->capture(job.url, response, original));
   captured_bytes_ += capture.members.size();
   page_.archive_digest = keep(capture.payload_digest);
   page_.archived_at = capture.revisit ? original.at : response.started_at;
 }
 
-std::vector<Finds> PageMaker::find_urls(const Task& task, const Response& response) {
-  std::vector<Finds> all;
+std::vector<LinkBatch> PageMaker::find_urls(const FetchJob& job, const Response& response) {
+  std::vector<LinkBatch> all;
   if (kind_ == RecordKind::sitemap && page_.outcome != Outcome::redirect) {
-    all.push_back(sifter_.listed_pages(page_));
-    all.push_back(sifter_.listed_sitemaps(child_sitemaps_, page_.url, page_.depth + 1));
+    all.push_back(filter_.listed_pages(page_));
+    all.push_back(filter_.listed_sitemaps(child_sitemaps_, page_.url, page_.depth + 1));
   } else {
-    all.push_back(sifter_.sift(page_, *task.route, brings_cookies(response, task.url, *task.route)));
+    all.push_back(
+        filter_.links_of_page(page_, *job.provenance, brings_cookies(response, job.url, *job.provenance)));
   }
-  std::erase_if(all, [](const Finds& finds) { return finds.candidates.empty(); });
+  std::erase_if(all, [](const LinkBatch& batch) { return batch.candidates.empty(); });
   return all;
 }
 

@@ -5,7 +5,8 @@
 
 namespace weft {
 
-// Turns a response into its record and its finds. Each thread of the parser pool owns one.
+// Turns a response into its record, and the links to offer to the crawl. Each thread of the parser pool owns
+// one.
 class PageMaker {
  public:
   PageMaker(const Settings& settings, const CrawlRules& rules, const KnownUrls& known, uint32_t pass);
@@ -18,33 +19,33 @@ class PageMaker {
   Parsed take();
 
  private:
-  void read_head(const Task& task, const Response& response);
-  void read_redirect(const Task& task, const Response& response);
-  void read_body(const Task& task, const Response& response);
+  void read_head(const FetchJob& job, const Response& response);
+  void read_redirect(const FetchJob& job, const Response& response);
+  void read_body(const FetchJob& job, const Response& response);
   bool read_sitemap(std::string_view body, const Url& url);
   void read_style_sheet(std::string_view body, const Url& url);
   void read_header_directives(const Response& response);
-  void archive(const Task& task, const Response& response);
+  void archive(const FetchJob& job, const Response& response);
   void cut_short(Outcome outcome, Truncation truncation, std::string_view error);
-  std::vector<Finds> find_urls(const Task& task, const Response& response);
+  std::vector<LinkBatch> find_urls(const FetchJob& job, const Response& response);
   std::string_view keep(std::string text) { return kept_.emplace_back(std::move(text)); }
 
   const Settings& settings_;
   const uint32_t pass_;
   ContentDecoder decoder_;
   PageParser parser_;
-  LinkSifter sifter_;
+  LinkFilter filter_;
   BlockBuilder block_;
-  std::vector<Result> results_;
+  std::vector<FetchResult> results_;
   std::optional<warc::Recorder> recorder_;
   std::vector<warc::Capture> captures_;
   size_t captured_bytes_ = 0;
 
-  // The page in hand.
+  // These hold the page that is being made.
   Page page_;
   RecordKind kind_ = RecordKind::page;
   std::vector<std::string> child_sitemaps_;
-  std::deque<std::string> kept_;  // Text that it borrows, and that nothing else owns.
+  std::deque<std::string> kept_;  // The text that `page_` borrows and that nothing else owns.
 };
 
 }  // namespace weft

@@ -8,10 +8,10 @@ namespace {
 size_t weight_of(const Parsed& parsed) {
   size_t bytes = parsed.block.bytes.size();
   for (const warc::Capture& capture : parsed.captures) bytes += capture.members.capacity();
-  for (const Result& result : parsed.results) {
+  for (const FetchResult& result : parsed.results) {
     bytes += sizeof result;
-    for (const Finds& finds : result.finds) {
-      for (const Candidate& candidate : finds.candidates) bytes += sizeof candidate + candidate.url.size();
+    for (const LinkBatch& batch : result.links) {
+      for (const Candidate& candidate : batch.candidates) bytes += sizeof candidate + candidate.url.size();
     }
   }
   return bytes;

@@ -6,7 +6,7 @@
 
 namespace weft {
 
-// The threads between the event loops and the writer. They decode, parse, sift links and compress records:
+// The threads between the event loops and the writer. They decode, parse, filter links and compress records:
 // all the work on a page that needs nothing but the page.
 class ParserPool {
  public:

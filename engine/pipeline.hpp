@@ -4,17 +4,18 @@
 
 #include "core/mailbox.hpp"
 #include "engine/threads.hpp"
-#include "frontier/address_gate.hpp"
-#include "frontier/frontier.hpp"
-#include "frontier/host_context.hpp"
 #include "frontier/pause_file.hpp"
+#include "frontier/queue/frontier.hpp"
+#include "frontier/schedule/address_gate.hpp"
+#include "frontier/schedule/host_context.hpp"
 #include "store/warc/recorder.hpp"
 
 namespace weft {
 
+// A parser thread's output: a block of records, with what the writer needs to know about each.
 struct Parsed {
   Block block;
-  std::vector<Result> results;
+  std::vector<FetchResult> results;
   std::vector<warc::Capture> captures;
 };
 
@@ -30,11 +31,12 @@ struct Pipeline {
   PageBudget& budget;
   PauseFile& pauses;
   Epoch epoch;
-  uint32_t pass = 0;
-  NetworkWatch watch;
+  uint32_t pass = 0;  // See Page::pass.
+  NetworkHealth& network;
   AddressGate gate;
-  const std::atomic<Instant>* fetch_until = nullptr;  // In a cluster, the end of the shard's lease.
-  // A few milliseconds of work for each parser: bodies that wait longer leave the processor's cache.
+  const std::atomic<Instant>& fetch_until;  // See cluster::Role::fetch_until().
+  // This holds a few milliseconds of work for each parser. Bodies that waited longer would leave the
+  // processor's cache.
   Mailbox<std::vector<Fetched>> to_parse{threads_for(settings.parser.threads) << 20};
   Mailbox<ToWriter> to_write{32 << 20};
 };

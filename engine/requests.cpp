@@ -8,7 +8,7 @@
 namespace weft {
 namespace {
 
-enum class Appetite {
+enum class WantedBodies {
   nothing,
   markup,
   markup_and_styles,
@@ -23,7 +23,7 @@ bool named_like_sitemap(std::string_view url) {
          (path.ends_with(".gz") && !path.ends_with(".tar.gz"));
 }
 
-// Such as /map or /feed.php, and unlike /backup.tgz.
+// Whether the URL's extension leaves its type open, as /map and /feed.php do, and /backup.tgz does not.
 bool name_tells_nothing(std::string_view url) {
   const std::string_view path = UrlView(url).path();
   const size_t last = path.find_last_of("./");
@@ -35,63 +35,64 @@ bool may_be_gzip(std::string_view content_type) {
                           ascii::trim(ascii::take_field(content_type, ';')));
 }
 
-bool likely_sitemap(const Task& task) {
-  return task.purpose == Purpose::sitemap || (may_be_sitemap(task) && named_like_sitemap(task.url));
+bool likely_sitemap(const FetchJob& job) {
+  return job.purpose == Purpose::sitemap || (may_be_sitemap(job) && named_like_sitemap(job.url));
 }
 
-Appetite appetite_of(const Task& task, const Settings& settings) {
-  if (settings.store.warc || likely_sitemap(task)) return Appetite::everything;
-  if (task.purpose == Purpose::link_check) return Appetite::nothing;
-  if (may_be_sitemap(task))
-    return name_tells_nothing(task.url) ? Appetite::markup_and_packed_lists : Appetite::markup_and_lists;
-  return settings.scope.requisites ? Appetite::markup_and_styles : Appetite::markup;
+WantedBodies wanted_bodies(const FetchJob& job, const Settings& settings) {
+  if (settings.store.warc || likely_sitemap(job)) return WantedBodies::everything;
+  if (job.purpose == Purpose::link_check) return WantedBodies::nothing;
+  if (may_be_sitemap(job))
+    return name_tells_nothing(job.url) ? WantedBodies::markup_and_packed_lists
+                                       : WantedBodies::markup_and_lists;
+  return settings.scope.requisites ? WantedBodies::markup_and_styles : WantedBodies::markup;
 }
 
 // A 304 is of no use if the body was never archived, or never searched for requisites.
-bool needs_body(const Earlier& earlier, const Settings& settings) {
-  return (settings.store.warc && earlier.archive_digest.empty()) ||
-         (settings.scope.requisites && !earlier.requisites_sought);
+bool needs_body(const PreviousFetch& previous, const Settings& settings) {
+  return (settings.store.warc && previous.archive_digest.empty()) ||
+         (settings.scope.requisites && !previous.requisites_sought);
 }
 
-// An error page is read like any other, since that keeps the connection.
-bool is_wanted(const Response& head, Appetite appetite) {
-  if (appetite == Appetite::nothing) return false;
+// An error page is read like any other, since declining a body costs the connection.
+bool is_wanted(const Response& head, WantedBodies wanted) {
+  if (wanted == WantedBodies::nothing) return false;
   switch (media_kind(head.content_type)) {
     case MediaKind::unknown:
     case MediaKind::html: return true;
-    case MediaKind::css: return appetite == Appetite::markup_and_styles;
+    case MediaKind::css: return wanted == WantedBodies::markup_and_styles;
     case MediaKind::xml:
-    case MediaKind::plain_text: return appetite >= Appetite::markup_and_lists;
+    case MediaKind::plain_text: return wanted >= WantedBodies::markup_and_lists;
     case MediaKind::other: break;
   }
-  return appetite == Appetite::markup_and_packed_lists && may_be_gzip(head.content_type);
+  return wanted == WantedBodies::markup_and_packed_lists && may_be_gzip(head.content_type);
 }
 
 }  // namespace
 
-bool may_be_sitemap(const Task& task) {
-  return task.purpose == Purpose::sitemap || (task.purpose == Purpose::page && task.route->depth == 0);
+bool may_be_sitemap(const FetchJob& job) {
+  return job.purpose == Purpose::sitemap || (job.purpose == Purpose::page && job.provenance->depth == 0);
 }
 
-size_t body_limit(const Task& task, const Settings& settings) {
-  return likely_sitemap(task) ? max_sitemap_bytes : settings.fetch.max_body_bytes;
+size_t body_limit(const FetchJob& job, const Settings& settings) {
+  return likely_sitemap(job) ? max_sitemap_bytes : settings.fetch.max_body_bytes;
 }
 
-Request request_for(const Lease& lease, const Settings& settings) {
-  Request request{.url = lease.url, .trusted = lease.trusted, .resend_delay = lease.delay};
-  if (lease.kind != Lease::Kind::task) {
+Request request_for(const Permit& permit, const Settings& settings) {
+  Request request{.url = permit.url, .trusted = permit.trusted, .resend_delay = permit.delay};
+  if (!permit.is_for<FetchJob>()) {
     request.max_body_bytes = max_robots_bytes + 1;
     return request;
   }
-  const Task& task = lease.task;
-  request.max_body_bytes = body_limit(task, settings);
+  const FetchJob& job = std::get<FetchJob>(permit.reason);
+  request.max_body_bytes = body_limit(job, settings);
   request.keep_wire = settings.store.warc;
-  if (const auto& earlier = task.route->earlier; earlier && !needs_body(*earlier, settings)) {
-    request.if_none_match = earlier->etag;
-    request.if_modified_since = earlier->last_modified;
+  if (const auto& previous = job.provenance->previous; previous && !needs_body(*previous, settings)) {
+    request.if_none_match = previous->etag;
+    request.if_modified_since = previous->last_modified;
   }
-  if (const Appetite appetite = appetite_of(task, settings); appetite != Appetite::everything) {
-    request.wants_body = [appetite](const Response& head) { return is_wanted(head, appetite); };
+  if (const WantedBodies wanted = wanted_bodies(job, settings); wanted != WantedBodies::everything) {
+    request.wants_body = [wanted](const Response& head) { return is_wanted(head, wanted); };
   }
   return request;
 }

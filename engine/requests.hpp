@@ -1,17 +1,18 @@
 #pragma once
 
+#include "core/settings.hpp"
 #include "engine/net/fetcher.hpp"
-#include "frontier/host_context.hpp"
+#include "frontier/schedule/permit.hpp"
 
 namespace weft {
 
-// How large a task's body may be, after decoding.
-size_t body_limit(const Task& task, const Settings& settings);
+// How large a job's body may be, after decoding.
+size_t body_limit(const FetchJob& job, const Settings& settings);
 
-// Whether a task's body could be a sitemap: one that robots.txt names, or a seed.
-bool may_be_sitemap(const Task& task);
+// Whether a job's body could be a sitemap: one that robots.txt names, or a seed.
+bool may_be_sitemap(const FetchJob& job);
 
-// What to ask for under a lease, and which bodies are worth downloading.
-Request request_for(const Lease& lease, const Settings& settings);
+// What to ask for under a permit, and which bodies are worth downloading.
+Request request_for(const Permit& permit, const Settings& settings);
 
 }  // namespace weft

@@ -9,9 +9,10 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Duration commit_interval = 1s;
-constexpr Duration hurried_commit_interval = 100ms;
+constexpr Duration early_commit_interval = 100ms;
 constexpr Duration report_interval = 1s;
-constexpr Duration longest_sleep = 50ms;  // A stop is only seen between sleeps.
+constexpr Duration longest_sleep = 50ms;  // A request to stop is only seen between sleeps.
+// The writer takes messages for this long at most before it supplies the schedulers again.
 constexpr Duration longest_intake = 10ms;
 constexpr size_t seeds_per_step = 10'000;
 
@@ -42,10 +43,9 @@ Run::Run(const Settings& settings, File lock, NetContext& net, const CrawlHooks&
       rules_(settings.scope),
       budget_(pages_left(settings, store_.totals())),
       pauses_(store_.directory().pauses(), wall_now()),
-      shard_(settings.cluster.url.empty()
-                 ? nullptr
-                 : std::make_unique<cluster::Shard>(settings, store_, rules_, budget_)),
-      frontier_(store_, settings, rules_, budget_, std::bind_front(&Run::announce, this), shard_.get()),
+      role_(cluster::make_role(settings, store_, rules_, budget_)),
+      frontier_(store_, settings, rules_, budget_, std::bind_front(&Run::announce_domain, this),
+                role_->peers()),
       pipeline_{settings,
                 rules_,
                 frontier_.known(),
@@ -53,9 +53,9 @@ Run::Run(const Settings& settings, File lock, NetContext& net, const CrawlHooks&
                 pauses_,
                 epoch(),
                 0,
-                NetworkWatch(store_.value<NetworkWatch::Proven>(meta_key::network_proven)),
+                frontier_.network(),
                 AddressGate(address_spacing(settings)),
-                shard_ ? &shard_->fetch_until() : nullptr},
+                role_->fetch_until()},
       monitor_(settings, started_),
       next_to_announce_(store_.next_record()) {}
 
@@ -64,57 +64,43 @@ Epoch Run::epoch() const {
   if (const auto quiet = pauses_.quiet_since()) {
     epoch.quiet_since = epoch.to_instant(*quiet);
   } else if (resumed_) {
-    epoch.quiet_since = epoch.start;  // The file is not synced, so a power cut can take it.
+    epoch.quiet_since = epoch.start;  // The pause file is not synced, so a power cut may have lost it.
   }
   return epoch;
 }
 
-void Run::announce(std::string_view domain, const Route& route) {
+void Run::announce_domain(std::string_view domain, const Provenance& provenance) {
   if (!hooks_.discovered) return;
-  std::string_view parent = route.parent.empty() ? std::string_view() : UrlView(route.parent).host();
+  std::string_view parent =
+      provenance.parent.empty() ? std::string_view() : UrlView(provenance.parent).host();
   if (rules_.walking() && !parent.empty()) parent = rules_.walk_domain(parent);
   hooks_.discovered(
-      {std::string(domain), std::string(parent), route.depth, ++discoveries_, Clock::now() - started_});
+      {std::string(domain), std::string(parent), provenance.depth, ++discoveries_, Clock::now() - started_});
 }
 
 bool Run::go(const RunOrders& orders, const std::atomic<bool>& stop) {
-  if (shard_ && !join_cluster(stop)) {
+  if (!join(stop)) {
     conclude(Ending::stopped);
     if (orders.any())
       summary_.explanation = "Stopped before joining the cluster, so give the same command again.";
     return false;
   }
-  if (shard_ && orders.any()) shard_->summon();
-  for (const PauseFile::Wait& wait : pauses_.unexpired()) frontier_.recall(wait);
-  if (orders.retry_failed) frontier_.retry_failed(wall_now());
-  if (orders.recrawl_older_than)
-    summary_.continued_recrawl = !frontier_.recrawl(wall_now(), *orders.recrawl_older_than);
-  pipeline_.pass = static_cast<uint32_t>(store_.totals().pass);
-  if (!take_seeds(stop) || stop) commit();
-  pauses_.forget_waits();
-  frontier_.send_witnesses();
-
-  crew_.emplace(pipeline_, net_);
+  prepare(orders, stop);
+  workers_.emplace(pipeline_, net_);
   const Ending ending = work(stop);
-  crew_->stop();
-  pauses_.stopped(wall_now());
-  while (auto message = pipeline_.to_write.try_take()) take(std::move(*message));
-  archive_.close_file();
-  if (ending != Ending::stopped && ending != Ending::outage) frontier_.close_pass();
-  if (shard_) shard_->leave(presence_after(ending));
-  commit();
-  if (shard_) shard_->say_farewell();
+  shut_down(ending);
   conclude(ending);
-  // At the page limit the schedulers are full of URLs that can't start, in the way of repeats that can. And a
-  // repeat that turns out to be a sitemap leaves room for another page.
-  return ending == Ending::page_limit && (frontier_.has_repeats() || !frontier_.at_page_limit());
+  // A run that reaches the page limit can still leave work for a new one. Refetches need no budget, but they
+  // can't get past the jobs that fill the schedulers and do need it. And a refetched page that turns out to
+  // be a sitemap makes room for another page.
+  return ending == Ending::page_limit && (frontier_.has_refetches() || !frontier_.at_page_limit());
 }
 
-// False if it was stopped first.
-bool Run::join_cluster(const std::atomic<bool>& stop) {
-  for (Instant next_report = started_ + report_interval; !shard_->join(); std::this_thread::sleep_for(5ms)) {
+// Waits until the cluster, if there is one, has let this shard in. Returns false if it is stopped first.
+bool Run::join(const std::atomic<bool>& stop) {
+  for (Instant next_report = started_ + report_interval; !role_->join(); std::this_thread::sleep_for(5ms)) {
     if (stop) {
-      shard_->leave(cluster::Presence::stopped);
+      role_->begin_leaving(cluster::Presence::stopped);
       return false;
     }
     if (Clock::now() < next_report) continue;
@@ -124,12 +110,38 @@ bool Run::join_cluster(const std::atomic<bool>& stop) {
   return true;
 }
 
-// Whether there were any.
+// Commits the orders, the new seeds and the waits that the last run left, before any request is made.
+void Run::prepare(const RunOrders& orders, const std::atomic<bool>& stop) {
+  if (orders.any()) role_->announce_new_work();
+  for (const PauseFile::Wait& wait : pauses_.unexpired()) frontier_.recall(wait);
+  if (orders.retry_failed) frontier_.retry_failed(wall_now());
+  if (orders.recrawl_older_than)
+    summary_.continued_recrawl = !frontier_.recrawl(wall_now(), *orders.recrawl_older_than);
+  pipeline_.pass = static_cast<uint32_t>(store_.totals().pass);
+  if (!take_seeds(stop) || stop) commit();  // Otherwise take_seeds() has just committed.
+  pauses_.forget_waits();
+  frontier_.send_probe_targets();
+}
+
+// Stops the other threads, and commits all that they had finished.
+void Run::shut_down(Ending ending) {
+  workers_->stop();
+  pauses_.stopped(wall_now());
+  while (auto message = pipeline_.to_write.try_take()) take(std::move(*message));
+  archive_.close_file();
+  if (ending != Ending::stopped && ending != Ending::outage) frontier_.close_pass();
+  role_->begin_leaving(presence_after(ending));
+  commit();
+  role_->finish_leaving();
+}
+
+// Queues the seeds that wait in the inbox, and returns whether there were any. A file of seeds is removed
+// only once they are all committed.
 bool Run::take_seeds(const std::atomic<bool>& stop) {
   const auto files = inbox::waiting(store_.directory());
   for (const std::filesystem::path& file : files) {
     const std::vector<Seed> seeds = inbox::read(file);
-    if (shard_) shard_->share_seeds(seeds);
+    role_->share_seeds(seeds);
     for (size_t done = 0; done < seeds.size(); done += seeds_per_step) {
       if (stop) return true;
       frontier_.add_seeds(std::span(seeds).subspan(done, std::min(seeds_per_step, seeds.size() - done)));
@@ -144,11 +156,11 @@ bool Run::take_seeds(const std::atomic<bool>& stop) {
 Ending Run::work(const std::atomic<bool>& stop) {
   for (Instant next_report = started_ + report_interval;;) {
     const Instant now = Clock::now();
-    if (shard_) unsaved_ |= shard_->step(frontier_, now);
-    const bool rested = frontier_.serve(now);
-    unsaved_ |= !rested;
-    crew_->deliver(frontier_.take_deliveries());
-    if (frontier_.take_budget_grew()) crew_->budget_grew();
+    unsaved_ |= role_->step(frontier_, now);
+    const bool caught_up = frontier_.serve(now);
+    unsaved_ |= !caught_up;
+    workers_->deliver(frontier_.take_deliveries());
+    if (frontier_.take_budget_grew()) workers_->budget_grew();
     if (const auto found = ending(now, stop)) return *found;
 
     if (commit_is_due(now)) commit();
@@ -159,7 +171,7 @@ Ending Run::work(const std::atomic<bool>& stop) {
     }
 
     auto message =
-        pipeline_.to_write.take(rested ? std::min(now + longest_sleep, next_report) : Instant::min());
+        pipeline_.to_write.take(caught_up ? std::min(now + longest_sleep, next_report) : Instant::min());
     for (const Instant until = Clock::now() + longest_intake; message;) {
       take(std::move(*message));
       message = Clock::now() < until ? pipeline_.to_write.try_take() : std::nullopt;
@@ -169,37 +181,34 @@ Ending Run::work(const std::atomic<bool>& stop) {
 
 std::optional<Ending> Run::ending(Instant now, const std::atomic<bool>& stop) {
   if (stop) return Ending::stopped;
-  if (shard_ ? shard_->finished(frontier_) : frontier_.exhausted()) {
+  if (role_->finished(frontier_)) {
     if (take_seeds(stop)) return std::nullopt;
-    const bool fetched = shard_ ? shard_->any_fetched() : !fetched_nothing(store_.totals(), settings_);
+    const bool fetched = role_->any_fetched(!fetched_nothing(store_.totals(), settings_));
     return fetched ? Ending::finished : Ending::nothing_fetched;
   }
-  if ((frontier_.repeats_only() ? !frontier_.has_repeats() : frontier_.at_page_limit()) &&
-      (!shard_ || shard_->has_told_pages()))
-    return Ending::page_limit;
+  // A run that began at the page limit is only there for its refetches.
+  const bool at_limit = frontier_.refetches_only() ? !frontier_.has_refetches() : frontier_.at_page_limit();
+  if (at_limit && role_->may_stop_at_page_limit()) return Ending::page_limit;
   if (settings_.scope.max_time && summary_.elapsed + (now - started_) >= *settings_.scope.max_time) {
     return Ending::time_limit;
   }
-  return outage_ ? std::optional(Ending::outage) : std::nullopt;
+  return frontier_.outage() ? std::optional(Ending::outage) : std::nullopt;
 }
 
 bool Run::commit_is_due(Instant now) const {
-  const Duration interval = shard_ && shard_->in_a_hurry() ? hurried_commit_interval : commit_interval;
+  const Duration interval = role_->wants_early_commit() ? early_commit_interval : commit_interval;
   return store_.wants_commit() || (unsaved_ && now >= commit_ended_ + interval);
 }
 
 void Run::take(ToWriter message) {
   unsaved_ = true;
   if (auto* parsed = std::get_if<Parsed>(&message)) {
-    for (const Result& result : parsed->results)
+    for (const FetchResult& result : parsed->results)
       monitor_.count(result.tally.kind == RecordKind::page ? 1 : 0, result.bytes);
     for (const warc::Capture& capture : parsed->captures) archive_.append(capture);
     frontier_.accept(parsed->block, parsed->results);
   } else if (auto* notices = std::get_if<std::vector<Notice>>(&message)) {
-    for (Notice& notice : *notices) {
-      if (const auto* outage = std::get_if<notice::Outage>(&notice)) outage_ = outage->error;
-      frontier_.accept(std::move(notice));
-    }
+    for (Notice& notice : *notices) frontier_.accept(std::move(notice));
   } else {
     std::rethrow_exception(std::get<std::exception_ptr>(message));
   }
@@ -208,17 +217,20 @@ void Run::take(ToWriter message) {
 void Run::commit() {
   const Instant now = Clock::now();
   store_.totals().running_ms += std::chrono::round<std::chrono::milliseconds>(now - commit_began_).count();
-  store_.set_value(meta_key::network_proven, pipeline_.watch.proven());
-  if (shard_) shard_->save(frontier_, !fetched_nothing(store_.totals(), settings_));
+  role_->before_commit(frontier_, !fetched_nothing(store_.totals(), settings_));
   archive_.before_commit();
   frontier_.commit();
   archive_.after_commit();
-  if (shard_) shard_->committed();
+  role_->after_commit();
   unsaved_ = false;
   commit_began_ = now;
   commit_ended_ = Clock::now();
   time_committing_ += commit_ended_ - now;
-  if (!hooks_.page) return;
+  if (hooks_.page) announce_pages();
+}
+
+// Tells the library's user of the pages that have been committed since the last call.
+void Run::announce_pages() {
   for (BlockDecoder decoder; next_to_announce_ < store_.next_record(); ++next_to_announce_) {
     const Record& record = store_.read(next_to_announce_, decoder);
     if (record.kind == RecordKind::page) hooks_.page(record.page);
@@ -226,18 +238,19 @@ void Run::commit() {
 }
 
 void Run::report(Instant now) {
-  const bool behind =
+  const bool writer_is_behind =
       pipeline_.to_write.full() || std::exchange(time_committing_, {}) > report_interval * 3 / 4;
-  CrawlStatus status{"running", store_.totals(),
-                     monitor_.update(now, store_.totals(), crew_ ? crew_->report() : LoopReport(), behind)};
-  if (shard_) shard_->describe(status.activity);
+  CrawlStatus status{
+      "running", store_.totals(),
+      monitor_.update(now, store_.totals(), workers_ ? workers_->report() : LoopReport(), writer_is_behind)};
+  role_->describe(status.activity);
   publish_activity(settings_.output, status.activity);
   if (hooks_.progress) hooks_.progress(status);
 }
 
 void Run::conclude(Ending ending) {
   summary_.ending = ending;
-  summary_.explanation = describe_ending(ending, settings_, store_, outage_.value_or(""));
+  summary_.explanation = describe_ending(ending, settings_, store_, frontier_.outage().value_or(""));
   if (summary_.continued_recrawl)
     summary_.explanation += " This went on with a recrawl that had been interrupted.";
   summary_.totals = store_.totals();
@@ -245,13 +258,13 @@ void Run::conclude(Ending ending) {
   summary_.bytes += monitor_.bytes();
   summary_.elapsed += Clock::now() - started_;
   summary_.writer_cpu += thread_cpu_time() - cpu_at_start_;
-  summary_.connections = crew_ ? crew_->connections() : settings_.fetch.connections;
-  if (crew_) {
-    summary_.peak_in_flight = std::max(summary_.peak_in_flight, crew_->report().peak_in_flight);
-    crew_->add_latencies(summary_.latencies);
+  summary_.connections = workers_ ? workers_->connections() : settings_.fetch.connections;
+  if (workers_) {
+    summary_.peak_in_flight = std::max(summary_.peak_in_flight, workers_->report().peak_in_flight);
+    workers_->add_latencies(summary_.latencies);
   }
   Activity activity = monitor_.conclude(summary_.explanation);
-  if (shard_) shard_->describe(activity);
+  role_->describe(activity);
   publish_activity(settings_.output, activity);
 }
 

@@ -1,13 +1,14 @@
 #pragma once
 
-#include "engine/cluster/shard.hpp"
+#include "engine/cluster/role.hpp"
 #include "engine/crawl.hpp"
-#include "engine/crew.hpp"
 #include "engine/monitor.hpp"
+#include "engine/workers.hpp"
 #include "store/warc/archive.hpp"
 
 namespace weft {
 
+// What the user has asked of this run, besides going on with the queue.
 struct RunOrders {
   bool retry_failed = false;
   std::optional<Duration> recrawl_older_than;
@@ -19,22 +20,25 @@ struct RunOrders {
 // keeps them supplied with URLs, commits about once a second, and decides when the crawl ends.
 class Run {
  public:
-  // Adds its figures to `summary`.
+  // The run adds its figures to `summary` when it ends.
   Run(const Settings& settings, File lock, NetContext& net, const CrawlHooks& hooks, CrawlSummary& summary);
 
-  // True if the crawl should go straight on in a new run.
+  // Crawls until there is an Ending. Returns true if the crawl should go straight on in a new run.
   bool go(const RunOrders& orders, const std::atomic<bool>& stop);
 
  private:
   Epoch epoch() const;
-  void announce(std::string_view domain, const Route& route);
-  bool join_cluster(const std::atomic<bool>& stop);
+  void announce_domain(std::string_view domain, const Provenance& provenance);
+  bool join(const std::atomic<bool>& stop);
+  void prepare(const RunOrders& orders, const std::atomic<bool>& stop);
+  void shut_down(Ending ending);
   bool take_seeds(const std::atomic<bool>& stop);
   Ending work(const std::atomic<bool>& stop);
   std::optional<Ending> ending(Instant now, const std::atomic<bool>& stop);
   bool commit_is_due(Instant now) const;
   void take(ToWriter message);
   void commit();
+  void announce_pages();
   void report(Instant now);
   void conclude(Ending ending);
 
@@ -51,20 +55,19 @@ class Run {
   CrawlRules rules_;
   PageBudget budget_;
   PauseFile pauses_;
-  std::unique_ptr<cluster::Shard> shard_;  // Null on a single machine.
+  std::unique_ptr<cluster::Role> role_;
   Frontier frontier_;
   Pipeline pipeline_;
   Monitor monitor_;
-  std::optional<Crew> crew_;
+  std::optional<Workers> workers_;
 
-  bool unsaved_ = true;
+  bool unsaved_ = true;  // Something has changed since the last commit.
   Instant commit_began_ = started_;
-  // The interval counts from here, or a slow disk would leave no time between commits.
+  // The time to the next commit counts from here. Otherwise a slow disk would leave no time between commits.
   Instant commit_ended_ = started_;
   Duration time_committing_{};  // Since the last report.
   RecordId next_to_announce_;
   uint64_t discoveries_ = 0;
-  std::optional<std::string> outage_;
 };
 
 }  // namespace weft

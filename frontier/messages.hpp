@@ -3,35 +3,38 @@
 #include <variant>
 
 #include "core/response.hpp"
-#include "frontier/task.hpp"
+#include "frontier/fetch_job.hpp"
+#include "frontier/rules/link_batch.hpp"
 
-// What passes between the durable frontier, on the writer's thread, and the scheduler of each event loop.
+// The messages between the frontier, on the writer's thread, and the scheduler of each event loop.
 namespace weft {
 
 struct CachedRobots {
   std::string origin;
-  std::string rules;  // RobotsRules::compact()
+  std::string rules;  // As RobotsRules::compact() gives them.
   WallTime fetched_at;
 };
 
-// A time in which a host must not be visited. Its start bounds the wait if the clock is later set back.
+// A time in which a host must not be visited, because it answered 429 or 503 or sent Retry-After. The start
+// is kept so that the wait grows no longer if the clock is set back.
 struct Rest {
   WallTime from;
   WallTime until;
 };
 
-// What a host has asked of the crawl. It outlives the host's queue, and the process.
+// What a host has asked of the crawl. It is stored, so it outlives the host's queue and the process.
 struct HostMemory {
   Rest rest;
-  std::vector<CachedRobots> robots;  // The latest last.
+  std::vector<CachedRobots> robots;  // One for each origin, with the latest last.
 };
 
-// One hop of a redirected robots.txt. It waits its turn at the host that it goes to.
-struct Errand {
+// One step of a redirected robots.txt. It goes through the writer to the scheduler of the host that it points
+// to, and waits its turn there like any request.
+struct RobotsHop {
   std::string url;
-  std::string for_origin;  // Whose rules it is after; empty if it only tests the network.
+  std::string for_origin;  // The origin whose robots.txt began the chain, and to which the rules will apply.
   uint8_t hops = 0;
-  bool trusted = false;
+  bool trusted = false;  // See FetchJob.
 };
 
 // How one request for a robots.txt ended.
@@ -39,59 +42,72 @@ struct RobotsReply {
   enum class Kind { file, redirect, unavailable, failure };
 
   Kind kind = Kind::file;
-  std::string text;  // The file, the URL redirected to, or the trouble in words.
+  std::string text;  // The file, the URL redirected to, or the error in words.
   Failure failure = Failure::none;
 };
 
-struct ErrandReport {
-  Errand errand;
+// The reply to a RobotsHop, on its way back to the scheduler of `hop.for_origin`.
+struct RobotsHopResult {
+  RobotsHop hop;
   RobotsReply reply;
 };
 
-// To a scheduler.
-struct Delivery {
-  std::string host;
-  HostMemory memory;  // Of use if the scheduler doesn't know the host.
-  std::vector<Task> tasks;
-  std::optional<uint64_t> queued;  // All that the host has left, these tasks included.
-  std::optional<Errand> errand;
-  std::optional<ErrandReport> report;
-  std::optional<Errand>
-      probe;  // The host answered in an earlier run, and can be asked this to test the network.
+// A robots.txt whose origin has answered before. Asking for it again shows whether the network works.
+struct ProbeTarget {
+  std::string url;
+  bool trusted = false;  // See FetchJob.
 };
 
-// From a scheduler.
+// Some URLs from the head of one host's queue.
+struct JobBatch {
+  std::vector<FetchJob> jobs;
+  uint64_t queued = 0;  // How many URLs the host has left, these included.
+};
+
+// A message from the writer to the scheduler that owns `host`.
+struct Delivery {
+  using Body = std::variant<JobBatch, RobotsHop, RobotsHopResult, ProbeTarget>;
+
+  std::string host;
+  HostMemory memory;  // The scheduler uses this if it does not have the host in memory.
+  Body body;
+};
+
 namespace notice {
 
+// A job has ended without a request.
 struct Skip {
-  Task task;
+  FetchJob job;
   Veto veto;
 };
 
+// An origin's robots.txt has been read.
 struct Robots {
   CachedRobots cached;
-  std::vector<std::string> sitemaps;  // As written.
+  std::vector<std::string> sitemaps;  // As the file spells them, so they may be relative or invalid.
   std::optional<Duration> crawl_delay;
 };
 
+// A host has asked for a rest.
 struct Pause {
   HostId host = 0;
   Rest rest;
 };
 
-// The network has been away for longer than the crawl may wait.
+// The network has been down for longer than fetch.max_outage.
 struct Outage {
   std::string error;
 };
 
 }  // namespace notice
 
+// A message from a scheduler to the writer.
 using Notice =
-    std::variant<notice::Skip, notice::Robots, notice::Pause, notice::Outage, Errand, ErrandReport>;
+    std::variant<notice::Skip, notice::Robots, notice::Pause, notice::Outage, RobotsHop, RobotsHopResult>;
 
-// A task's last attempt, for the parser pool to turn into a record.
+// A job and the response to its last attempt, which the parser pool turns into a record.
 struct Fetched {
-  Task task;
+  FetchJob job;
   Response response;
 };
 

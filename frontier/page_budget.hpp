@@ -18,7 +18,7 @@ class PageBudget {
 
   bool take() { return !limited_ || take_up_to(1) == 1; }
 
-  // These two are for a limited budget.
+  // These two may only be called if there is a limit.
   uint64_t left() const { return left_.load(); }
   uint64_t take_up_to(uint64_t pages) {
     uint64_t left = left_.load();

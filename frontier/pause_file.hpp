@@ -7,9 +7,9 @@
 
 namespace weft {
 
-// Keeps politeness whole across a kill. A wait that a host has just asked for is not committed for a second
-// or so, and the time of the last request never is; the event loops write both here at once, without syncing.
-// The file is a ring of checksummed slots, so it never grows. Any thread may write.
+// Keeps the crawl polite across a kill. A wait that a host has just asked for is not committed for a second
+// or so, and the time of the last request never is. So the event loops write both to this file at once,
+// without syncing. The file is a ring of checksummed slots, so it never grows. Any thread may write to it.
 class PauseFile {
  public:
   static constexpr Duration heartbeat_interval = std::chrono::milliseconds(250);
@@ -23,13 +23,15 @@ class PauseFile {
   // Reads what the last run left.
   PauseFile(const std::filesystem::path& path, WallTime now);
 
-  // No earlier run spoke to any host after this. Nothing if there was none.
+  // No earlier run spoke to any host after this time. It returns nothing if there was no earlier run.
   std::optional<WallTime> quiet_since() const { return quiet_since_; }
   const std::vector<Wait>& unexpired() const { return unexpired_; }
-  // Once those are committed, and before any note(). A Crawl-delay would otherwise start again at every run.
+  // Call this once the unexpired waits are committed, and before any note(). Otherwise a Crawl-delay would
+  // start again with every run.
   void forget_waits() const;
 
-  // Promises to be called again within the interval, or to stop fetching.
+  // Records that requests may be made until a little after `now`. The caller must call it again within
+  // heartbeat_interval, or stop fetching.
   void heartbeat(WallTime now) const;
   void stopped(WallTime now) const;
   void note(const Notice& notice);
@@ -37,15 +39,14 @@ class PauseFile {
  private:
   struct Slot {
     HostId host = 0;
-    int64_t at_ms = 0;
-    int64_t wait_ms = 0;
-    uint64_t is_delay = 0;  // Whether the wait counts from the last request, and not from `at_ms`.
-    uint64_t checksum = 0;
-
-    uint64_t expected_checksum() const;
+    WallTime at;
+    std::chrono::milliseconds wait{};
+    bool is_delay = false;  // The wait counts from the last request, and not from `at`.
   };
 
-  void write(size_t index, Slot slot) const;
+  static std::optional<Slot> decode(std::string_view bytes);
+
+  void write(size_t index, const Slot& slot) const;
 
   File file_;
   std::atomic<uint64_t> sequence_ = 0;

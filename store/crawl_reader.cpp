@@ -6,6 +6,7 @@
 #include "store/inbox.hpp"
 #include "store/log/record_block.hpp"
 #include "store/seen/seen_set.hpp"
+#include "store/seen/url_state.hpp"
 
 namespace weft {
 namespace {

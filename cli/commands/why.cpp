@@ -3,8 +3,8 @@
 #include "cli/run_crawl.hpp"
 #include "core/text.hpp"
 #include "core/url.hpp"
-#include "frontier/explain.hpp"
-#include "frontier/peers.hpp"
+#include "frontier/queue/explain.hpp"
+#include "frontier/queue/peers.hpp"
 
 namespace weft::cli {
 namespace {

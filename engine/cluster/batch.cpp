@@ -2,6 +2,7 @@
 
 #include <zstd.h>
 
+#include "frontier/queue/url_lifecycle.hpp"
 #include "store/io/wire.hpp"
 
 namespace weft::cluster {
@@ -26,15 +27,17 @@ std::string take_url(wire::Reader& in) {
 
 void put(Buffer& out, const message::Links& links) {
   Buffer chunk;
-  Chunk::encode(std::nullopt, links.chunk.route, links.chunk.entries, chunk);
+  QueueChunk::encode(std::nullopt, links.provenance, visit_of(links.offer), links.entries, chunk);
   put_text(out, chunk.view());
-  put_number(out, links.again ? 1 : 0);
+  put_number(out, static_cast<uint64_t>(links.offer));
 }
 
 void take(wire::Reader& in, message::Links& links) {
-  links = {Chunk::decode(in.text()), in.number() != 0};
-  if (!links.chunk.route.parent.empty()) require_canonical(links.chunk.route.parent);
-  for (const QueueEntry& entry : links.chunk.entries) require_canonical(entry.url);
+  QueueChunk chunk = QueueChunk::decode(in.text());
+  links = {std::move(chunk.provenance), in.below<Offer>(static_cast<uint64_t>(Offer::refetch) + 1),
+           std::move(chunk.entries)};
+  if (!links.provenance.parent.empty()) require_canonical(links.provenance.parent);
+  for (const QueueEntry& entry : links.entries) require_canonical(entry.url);
 }
 
 void put(Buffer& out, const Seed& seed) {
@@ -47,41 +50,41 @@ void take(wire::Reader& in, Seed& seed) { seed = {take_url(in), in.number() != 0
 void put(Buffer& out, const message::Root& root) { put_text(out, root.url); }
 void take(wire::Reader& in, message::Root& root) { root.url = take_url(in); }
 
-// Whether an errand is trusted is for its receiver to say.
-void put(Buffer& out, const Errand& errand) {
-  put_text(out, errand.url);
-  put_text(out, errand.for_origin + '/');
-  put_number(out, errand.hops);
+// `trusted` is not sent, because the receiver decides that from its own seeds.
+void put(Buffer& out, const RobotsHop& hop) {
+  put_text(out, hop.url);
+  put_text(out, hop.for_origin + '/');
+  put_number(out, hop.hops);
 }
 
-void take(wire::Reader& in, Errand& errand) {
-  errand = {take_url(in), take_url(in), in.below<uint8_t>(UINT8_MAX)};
-  errand.for_origin.resize(UrlView(errand.for_origin).origin().size());
+void take(wire::Reader& in, RobotsHop& hop) {
+  hop = {take_url(in), take_url(in), in.below<uint8_t>(UINT8_MAX)};
+  hop.for_origin.resize(UrlView(hop.for_origin).origin().size());
 }
 
-void put(Buffer& out, const ErrandReport& report) {
-  put(out, report.errand);
-  put_number(out, static_cast<uint64_t>(report.reply.kind));
-  put_text(out, report.reply.text);
-  put_number(out, static_cast<uint64_t>(report.reply.failure));
+void put(Buffer& out, const RobotsHopResult& result) {
+  put(out, result.hop);
+  put_number(out, static_cast<uint64_t>(result.reply.kind));
+  put_text(out, result.reply.text);
+  put_number(out, static_cast<uint64_t>(result.reply.failure));
 }
 
-void take(wire::Reader& in, ErrandReport& report) {
+void take(wire::Reader& in, RobotsHopResult& result) {
   using Kind = RobotsReply::Kind;
-  take(in, report.errand);
-  report.reply = {in.below<Kind>(static_cast<uint64_t>(Kind::failure) + 1), std::string(in.text()),
+  take(in, result.hop);
+  result.reply = {in.below<Kind>(static_cast<uint64_t>(Kind::failure) + 1), std::string(in.text()),
                   in.below<Failure>(UINT8_MAX)};
-  if (report.reply.kind == Kind::redirect) require_canonical(report.reply.text);
+  if (result.reply.kind == Kind::redirect) require_canonical(result.reply.text);
 }
 
-void put(Buffer&, message::Summons) {}
-void take(wire::Reader&, message::Summons&) {}
+void put(Buffer&, message::NewWork) {}
+void take(wire::Reader&, message::NewWork&) {}
 
-void put(Buffer& out, message::Ask ask) { put_number(out, ask.pages_left); }
-void take(wire::Reader& in, message::Ask& ask) { ask.pages_left = in.number(); }
+void put(Buffer& out, message::BudgetRequest request) { put_number(out, request.pages_left); }
+void take(wire::Reader& in, message::BudgetRequest& request) { request.pages_left = in.number(); }
 
-void put(Buffer& out, message::Grant grant) { put_number(out, grant.pages); }
-void take(wire::Reader& in, message::Grant& grant) { grant.pages = in.number(); }
+void put(Buffer& out, message::BudgetGrant grant) { put_number(out, grant.pages); }
+void take(wire::Reader& in, message::BudgetGrant& grant) { grant.pages = in.number(); }
 
 template <size_t Kind = 0>
 Message take_message(wire::Reader& in, uint64_t kind) {

@@ -1,17 +1,19 @@
 #pragma once
 
 #include "core/seed.hpp"
-#include "frontier/chunk.hpp"
 #include "frontier/messages.hpp"
+#include "frontier/queue/queue_chunk.hpp"
 
 // What shards say to each other. A batch is a run of messages in one zstd frame.
 namespace weft::cluster {
 
 namespace message {
 
+// URLs that the receiver owns.
 struct Links {
-  Chunk chunk;
-  bool again = false;  // See Finds.
+  Provenance provenance;
+  Offer offer = Offer::link;  // Offer::link or Offer::refetch.
+  std::vector<QueueEntry> entries;
 };
 
 // A seed has redirected here.
@@ -20,22 +22,22 @@ struct Root {
 };
 
 // The sender was given work from outside, so the crawl can't end before the receiver has run again.
-struct Summons {};
+struct NewWork {};
 
-// For units of scope.max_pages. Each gets a Grant, even if of none.
-struct Ask {
+// Asks for units of scope.max_pages. Every request is answered by a grant, which may be of no units.
+struct BudgetRequest {
   uint64_t pages_left = 0;
 };
 
-struct Grant {
+struct BudgetGrant {
   uint64_t pages = 0;
 };
 
 }  // namespace message
 
-// A message's kind is sent as its place in this list.
-using Message = std::variant<message::Links, Seed, message::Root, Errand, ErrandReport, message::Summons,
-                             message::Ask, message::Grant>;
+// A message's kind is stored and sent as its place in this list, so new kinds go at the end.
+using Message = std::variant<message::Links, Seed, message::Root, RobotsHop, RobotsHopResult,
+                             message::NewWork, message::BudgetRequest, message::BudgetGrant>;
 
 void encode(const Message& message, Buffer& out);
 

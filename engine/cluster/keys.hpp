@@ -12,8 +12,8 @@ class Keys {
  public:
   explicit Keys(const std::string& name) : prefix_("weft:" + name + ":") {}
 
-  std::string terms() const { return prefix_ + "terms"; }
-  std::string board() const { return prefix_ + "board"; }
+  std::string shared_settings() const { return prefix_ + "terms"; }
+  std::string reports() const { return prefix_ + "board"; }
   std::string lease(uint32_t shard) const { return fmt::format("{}lease:{}", prefix_, shard); }
   std::string acks(uint64_t receiver) const { return fmt::format("{}acks:{:x}", prefix_, receiver); }
   std::string stream(uint64_t sender, uint32_t to) const {

@@ -6,24 +6,24 @@
 #include <random>
 
 #include "core/hash.hpp"
-#include "engine/cluster/terms.hpp"
+#include "engine/cluster/shared_settings.hpp"
 #include "store/io/file.hpp"
 
 namespace weft::cluster {
 
-uint64_t place_of(const std::filesystem::path& directory) {
+uint64_t location_of(const std::filesystem::path& directory) {
   struct stat facts {};
   if (::stat(directory.c_str(), &facts) != 0) throw_file_error("open", directory, errno);
   std::string boot;
-  // A place that can't be told is like no other.
+  // Without a boot id the location is random, so this shard always waits for the last run's lease to end.
   if (!(std::ifstream("/proc/sys/kernel/random/boot_id") >> boot))
     boot = std::to_string(std::random_device()());
   return hash64(fmt::format("{} {} {}", boot, facts.st_dev, facts.st_ino));
 }
 
-void ShardLease::check_standing(const Board& board) const {
+void ShardLease::check_directory(const ShardReports& reports) const {
   const ClusterSettings& cluster = member_.cluster;
-  const auto& known = board[cluster.shard];
+  const auto& known = reports[cluster.shard];
   if (!known) return;
   if (known->identity != member_.identity) {
     throw Refusal(fmt::format(
@@ -32,12 +32,14 @@ void ShardLease::check_standing(const Board& board) const {
         cluster.shard, cluster.name));
   }
   const bool from_this_run =
-      claimed_ && known->place == member_.place && known->version.fence == member_.fence();
+      claimed_ && known->location == member_.location && known->version.fence == member_.fence();
   if (known->version > member_.opened_at && !from_this_run)
     throw Refusal(fmt::format("shard {} has gone on from a later copy of this directory", cluster.shard));
 }
 
-std::string ShardLease::holder() const { return fmt::format("{:x} {:x} ", member_.identity, member_.place); }
+std::string ShardLease::holder() const {
+  return fmt::format("{:x} {:x} ", member_.identity, member_.location);
+}
 
 Command ShardLease::renewal() {
   const auto length = std::chrono::ceil<std::chrono::milliseconds>(member_.cluster.lease);
@@ -54,12 +56,12 @@ bool ShardLease::is_renewed(uint32_t shard, const std::string& value) {
   return first_seen_.try_emplace(shard, value).first->second != value;
 }
 
-// A resumed shard may change the terms while no other is running.
-bool ShardLease::may_replace_terms(const std::string& clusters) {
+// A resumed shard may change the shared settings, but only while no other shard is running.
+bool ShardLease::may_replace_settings(const std::string& clusters) {
   const std::string refusal =
       fmt::format("this shard disagrees with the cluster \"{}\": {}", member_.cluster.name,
-                  describe_differences(member_.terms, clusters));
-  if (!member_.terms_changed) throw Refusal(refusal);
+                  describe_differences(member_.shared_settings, clusters));
+  if (!member_.settings_changed) throw Refusal(refusal);
   Command get{"MGET"};
   for (uint32_t shard = 0; shard < member_.cluster.shards; ++shard) get.push_back(member_.keys.lease(shard));
   const Reply leases = redis_.run({get}).front();
@@ -73,9 +75,9 @@ bool ShardLease::may_replace_terms(const std::string& clusters) {
   return alone;
 }
 
-Commands ShardLease::clearing(const Board& board) const {
-  Commands commands{{"DEL", member_.keys.board()}};
-  for (const auto& report : board) {
+Commands ShardLease::clearing(const ShardReports& reports) const {
+  Commands commands{{"DEL", member_.keys.reports()}};
+  for (const auto& report : reports) {
     if (report) commands.push_back({"DEL", member_.keys.acks(report->identity)});
   }
   return commands;
@@ -84,31 +86,35 @@ Commands ShardLease::clearing(const Board& board) const {
 bool ShardLease::claim() {
   const Keys& keys = member_.keys;
   const uint32_t shard = member_.cluster.shard;
-  const auto replies = redis_.run(
-      {{"WATCH", key(), keys.terms()}, {"GET", key()}, {"GET", keys.terms()}, {"HGETALL", keys.board()}});
+  const auto replies = redis_.run({{"WATCH", key(), keys.shared_settings()},
+                                   {"GET", key()},
+                                   {"GET", keys.shared_settings()},
+                                   {"HGETALL", keys.reports()}});
   const Reply& lease = replies[1];
-  const Reply& terms = replies[2];
-  const Board board = read_board(replies[3], member_.cluster.shards);
+  const Reply& shared_settings = replies[2];
+  const ShardReports reports = read_reports(replies[3], member_.cluster.shards);
 
-  const bool ours = board[shard] && board[shard]->identity == member_.identity;
+  const bool ours = reports[shard] && reports[shard]->identity == member_.identity;
   // A crawl that has ended gives up its name. Its directories hold all that it needs to go on.
-  const bool reused = !ours && is_vacated(board);
-  if (!reused) check_standing(board);
+  const bool reused = !ours && all_have_left(reports);
+  if (!reused) check_directory(reports);
   if (!lease.nil && !lease.text.starts_with(holder())) {
     if (!is_renewed(shard, lease.text)) return false;
     throw Refusal(fmt::format("another process is running shard {} of the cluster \"{}\"", shard,
                               member_.cluster.name));
   }
-  if (!reused && !terms.nil && terms.text != member_.terms && !may_replace_terms(terms.text)) return false;
+  if (!reused && !shared_settings.nil && shared_settings.text != member_.shared_settings &&
+      !may_replace_settings(shared_settings.text))
+    return false;
 
-  Commands commands = reused ? clearing(board) : Commands();
-  commands.push_back({"SET", keys.terms(), member_.terms});
+  Commands commands = reused ? clearing(reports) : Commands();
+  commands.push_back({"SET", keys.shared_settings(), member_.shared_settings});
   commands.push_back(renewal());
   if (!redis_.run_atomically(std::move(commands))) return false;
   claimed_ = true;
   first_seen_.clear();
   predecessor_left_ =
-      ours && board[shard]->version == member_.opened_at && board[shard]->presence != Presence::running;
+      ours && reports[shard]->version == member_.opened_at && reports[shard]->presence != Presence::running;
   return true;
 }
 

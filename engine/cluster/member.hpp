@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/settings.hpp"
-#include "engine/cluster/board.hpp"
 #include "engine/cluster/keys.hpp"
+#include "engine/cluster/shard_reports.hpp"
 
 namespace weft::cluster {
 
@@ -16,11 +16,11 @@ class Refusal : public Error {
 struct Member {
   const ClusterSettings& cluster;
   Keys keys;
-  uint64_t identity = 0;  // Of its directory.
-  uint64_t place = 0;     // See place_of().
-  Version opened_at;      // As it found the directory.
-  std::string terms;
-  bool terms_changed = false;  // By the user, since the directory last joined.
+  uint64_t identity = 0;  // The id of its crawl directory.
+  uint64_t location = 0;  // See location_of().
+  Version opened_at;      // The version of the directory when this run opened it.
+  std::string shared_settings;
+  bool settings_changed = false;  // The user has changed them since the directory last joined.
 
   uint64_t fence() const { return opened_at.fence + 1; }
 };

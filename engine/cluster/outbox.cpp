@@ -8,27 +8,27 @@ constexpr size_t batch_bytes = 256 << 10;  // Before compression.
 }  // namespace
 
 void Outbox::send(uint32_t to, const Message& message) {
-  encode(message, drafts_[to]);
-  has_drafts_ = true;
+  encode(message, unsealed_[to]);
+  has_unsealed_ = true;
   urgent_ |= !std::holds_alternative<message::Links>(message);
-  if (drafts_[to].size() >= batch_bytes) seal(to);
+  if (unsealed_[to].size() >= batch_bytes) seal(to);
 }
 
 void Outbox::send_to_all(const Message& message) {
-  for (uint32_t to = 0; to < drafts_.size(); ++to) {
+  for (uint32_t to = 0; to < unsealed_.size(); ++to) {
     if (to != self_) send(to, message);
   }
 }
 
 void Outbox::seal(uint32_t to) {
-  if (drafts_[to].empty()) return;
-  store_.txn().put(Table::outbox, outbox_key(to, ++channels_[to].sent), pack_batch(drafts_[to].view()));
-  drafts_[to] = {};
+  if (unsealed_[to].empty()) return;
+  store_.txn().put(Table::outbox, outbox_key(to, ++channels_[to].sent), pack_batch(unsealed_[to].view()));
+  unsealed_[to] = {};
 }
 
 void Outbox::seal() {
-  for (uint32_t to = 0; to < drafts_.size(); ++to) seal(to);
-  has_drafts_ = urgent_ = false;
+  for (uint32_t to = 0; to < unsealed_.size(); ++to) seal(to);
+  has_unsealed_ = urgent_ = false;
 }
 
 bool Outbox::release(uint32_t to, uint64_t acked) {

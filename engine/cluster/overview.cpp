@@ -8,14 +8,14 @@ namespace {
 constexpr Duration longest_silence = std::chrono::seconds(5);
 constexpr size_t shards_named = 4;
 
-const char* state_of(const Report& report, bool silent) {
+const char* state_of(const ShardReport& report, bool silent) {
   if (report.presence == Presence::finished) return "finished";
   if (report.presence != Presence::running) return "stopped";
   if (silent) return "silent";
   return report.idle ? "idle" : "running";
 }
 
-// Those that someone may have to start.
+// Names the shards that are not running, since the user may have to start them.
 std::string list_absent(const std::vector<ShardActivity>& shards) {
   std::vector<std::string> absent;
   for (const ShardActivity& shard : shards) {
@@ -32,15 +32,16 @@ std::string list_absent(const std::vector<ShardActivity>& shards) {
 
 }  // namespace
 
-std::vector<ShardActivity> list_shards(const News& news, uint32_t self, const Report& own, Instant now) {
+std::vector<ShardActivity> list_shards(const ClusterView& view, uint32_t self, const ShardReport& own,
+                                       Instant now) {
   std::vector<ShardActivity> shards;
-  for (uint32_t shard = 0; shard < news.board.size(); ++shard) {
-    const std::optional<Report> report = shard == self ? own : news.board[shard];
+  for (uint32_t shard = 0; shard < view.reports.size(); ++shard) {
+    const std::optional<ShardReport> report = shard == self ? own : view.reports[shard];
     if (!report) {
       shards.push_back({shard, "not started"});
       continue;
     }
-    const bool silent = shard != self && news.heard[shard] + longest_silence < now;
+    const bool silent = shard != self && view.heard_at[shard] + longest_silence < now;
     const bool over = own.presence == Presence::finished;  // The others are about to see it too.
     const double rate = silent || over ? 0 : static_cast<double>(report->pages_per_hour) / 3600;
     shards.push_back({shard, state_of(over ? own : *report, silent), report->pages, report->queued,
@@ -49,14 +50,14 @@ std::vector<ShardActivity> list_shards(const News& news, uint32_t self, const Re
   return shards;
 }
 
-std::string explain_wait(const News& news, const Report& own, const std::vector<ShardActivity>& shards,
-                         bool may_fetch, Instant now) {
+std::string explain_wait(const ClusterView& view, const ShardReport& own,
+                         const std::vector<ShardActivity>& shards, bool may_fetch, Instant now) {
   if (may_fetch && own.queued > 0 && own.pages_left > 0) return "";
-  if (!news.trouble.empty()) return fmt::format("Waiting: {}.", news.trouble);
-  if (now < news.fetch_from) {
+  if (!view.trouble.empty()) return fmt::format("Waiting: {}.", view.trouble);
+  if (now < view.fetch_from) {
     return fmt::format(
         "The directory has moved or the machine has restarted. Waiting {} for the last run's lease.",
-        describe(news.fetch_from - now));
+        describe(view.fetch_from - now));
   }
   if (!may_fetch) return "Waiting for this shard's lease.";
   return fmt::format(

@@ -71,13 +71,13 @@ RedisAddress RedisAddress::parse(std::string_view url) {
 
 // Nothing can interrupt getaddrinfo, so it gets a thread that can be left behind.
 Redis::Context Redis::dial() const {
-  std::packaged_task<Context()> task([host = address_.host, port = address_.port] {
+  std::packaged_task<Context()> job([host = address_.host, port = address_.port] {
     redisContext* const made = redisConnectWithTimeout(host.c_str(), port, reply_timeout);
     if (made == nullptr) throw std::bad_alloc();
     return Context(made, redisFree);
   });
-  std::future<Context> result = task.get_future();
-  std::thread(std::move(task)).detach();
+  std::future<Context> result = job.get_future();
+  std::thread(std::move(job)).detach();
   while (result.wait_for(abort_poll) != std::future_status::ready) {
     if (aborted_) return nullptr;
   }

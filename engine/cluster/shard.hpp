@@ -1,86 +1,74 @@
 #pragma once
 
-#include "engine/cluster/courier.hpp"
-#include "engine/cluster/errands.hpp"
+#include "engine/cluster/link_exchange.hpp"
 #include "engine/cluster/page_share.hpp"
-#include "frontier/frontier.hpp"
+#include "engine/cluster/remote_hops.hpp"
+#include "engine/cluster/role.hpp"
 
 namespace weft::cluster {
 
-// The cluster won't have a directory that has never been part of it.
-class NotAdmitted : public UsageError {
- public:
-  using UsageError::UsageError;
-};
-
-// One run's part in a cluster: it takes from the frontier what belongs to others, and gives it what they
-// send. It works on the store alone, and leaves Redis to its courier. On the writer's thread.
-class Shard final : public Peers {
+// One run's part in a cluster. It takes from the frontier the URLs that belong to other shards, and gives it
+// those that they send. It runs on the writer's thread and only touches the store; its LinkExchange talks to
+// Redis. shard.cpp has the Role, and shard_messages.cpp what is sent and received.
+class Shard final : public Role, public Peers {
  public:
   Shard(const Settings& settings, CrawlStore& store, const CrawlRules& rules, PageBudget& budget);
 
-  // Poll until it is true, and commit nothing before. Throws UsageError if the cluster refuses the shard.
-  bool join();
-  const std::atomic<Instant>& fetch_until() const { return courier_.fetch_until(); }
+  Peers* peers() override { return this; }
+  const std::atomic<Instant>& fetch_until() const override { return exchange_.fetch_until(); }
 
-  // Call before the frontier gets them.
-  void share_seeds(std::span<const Seed> seeds);
-  // Keeps the crawl from ending until every shard has run again.
-  void summon() { outbox_.send_to_all(message::Summons{}); }
+  bool join() override;
+  void announce_new_work() override { outbox_.send_to_all(message::NewWork{}); }
+  void share_seeds(std::span<const Seed> seeds) override;
 
-  // Takes in what has arrived. Whether that, or anything else here, needs a commit.
-  bool step(Frontier& frontier, Instant now);
-  // Whether the cluster gains by a commit sooner than usual.
-  bool in_a_hurry() const;
-  // Call these around the store's commit.
-  void save(const Frontier& frontier, bool fetched);
-  void committed();
+  bool step(Frontier& frontier, Instant now) override;
+  bool wants_early_commit() const override;
+  void before_commit(const Frontier& frontier, bool fetched) override;
+  void after_commit() override;
+  void describe(Activity& activity) override;
 
-  // Each is true only once the others can tell it too.
-  bool finished(const Frontier& frontier) const;
-  bool has_told_pages() const;
-  bool any_fetched() const;
+  // These three go by the reports in Redis, so the other shards reach the same answers.
+  bool finished(const Frontier& frontier) const override;
+  bool any_fetched(bool fetched_here) const override;
+  bool may_stop_at_page_limit() const override;
 
-  // Call this before the run's last commit, and say_farewell() after it.
-  void leave(Presence why);
-  void say_farewell() { courier_.finish(); }
+  void begin_leaving(Presence why) override;
+  void finish_leaving() override { exchange_.finish(); }
 
-  void describe(Activity& activity);
-
-  void forward(const Finds& finds, std::span<Candidate> links) override;
+  void forward(const LinkBatch& batch, std::span<Candidate> links) override;
   void share_root(const std::string& root) override;
-  void delegate(Errand errand) override;
-  void answer(const ErrandReport& report) override;
+  void delegate(RobotsHop hop) override;
+  void answer(const RobotsHopResult& result) override;
   uint64_t pages() const override { return pages_elsewhere_; }
 
  private:
   bool is_idle(const Frontier& frontier) const;
   void update_report();
   void count_pages_elsewhere();
-  bool hear_news(Instant now);
+  bool update_view(Instant now);
 
   void handle(Frontier& frontier, uint32_t from, message::Links& links);
   void handle(Frontier& frontier, uint32_t from, const Seed& seed);
   void handle(Frontier& frontier, uint32_t from, const message::Root& root);
-  void handle(Frontier& frontier, uint32_t from, Errand& errand);
-  void handle(Frontier& frontier, uint32_t from, ErrandReport& report);
-  void handle(Frontier&, uint32_t, message::Summons) {}
-  void handle(Frontier& frontier, uint32_t from, message::Ask ask);
-  void handle(Frontier& frontier, uint32_t from, message::Grant grant);
+  void handle(Frontier& frontier, uint32_t from, RobotsHop& hop);
+  void handle(Frontier& frontier, uint32_t from, RobotsHopResult& result);
+  void handle(Frontier&, uint32_t, message::NewWork) {}
+  void handle(Frontier& frontier, uint32_t from, message::BudgetRequest request);
+  void handle(Frontier& frontier, uint32_t from, message::BudgetGrant grant);
 
   const Settings& settings_;
   const uint32_t self_;
   CrawlStore& store_;
   const CrawlRules& rules_;
-  Ledger ledger_;
+  ShardState state_;
   const Member member_;
   Outbox outbox_;
   PageShare share_;
-  Errands errands_;
-  Report report_;
-  News news_;
+  RemoteHops hops_;
+  ShardReport report_;
+  ClusterView view_;
   uint64_t pages_elsewhere_ = 0;
-  Courier courier_;
+  LinkExchange exchange_;
 };
 
 }  // namespace weft::cluster

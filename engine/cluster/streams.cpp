@@ -8,9 +8,9 @@ namespace weft::cluster {
 namespace {
 
 constexpr size_t bytes_per_receiver = 16 << 20;
-constexpr size_t batches_per_read = 32;  // Over all streams.
+constexpr size_t batches_per_read = 32;  // This is for all streams together.
 
-// Of "17", or of the entry id "17-0". 0 if there is none.
+// The number at the start of a reply such as "17" or the entry id "17-0". It is 0 for an empty reply.
 uint64_t number_in(const Reply& reply) { return std::strtoull(reply.text.c_str(), nullptr, 10); }
 
 }  // namespace
@@ -33,13 +33,13 @@ Commands Streams::reset() {
   return {drop};
 }
 
-void Streams::read_acks(const std::vector<Channel>& channels, const Board& board) {
+void Streams::read_acks(const std::vector<Channel>& channels, const ShardReports& reports) {
   std::vector<uint32_t> asked;
   Commands commands;
   for (uint32_t to = 0; to < lanes_.size(); ++to) {
     if (lanes_[to].acked == channels[to].sent) continue;
     asked.push_back(to);
-    const uint64_t receiver = board[to] ? board[to]->identity : 0;
+    const uint64_t receiver = reports[to] ? reports[to]->identity : 0;
     commands.push_back({"HGET", member_.keys.acks(receiver), std::to_string(member_.cluster.shard)});
     commands.push_back({"XLEN", stream_to(to)});
   }
@@ -47,40 +47,40 @@ void Streams::read_acks(const std::vector<Channel>& channels, const Board& board
   for (size_t i = 0; i < asked.size(); ++i) {
     Lane& lane = lanes_[asked[i]];
     lane.acked = std::max(lane.acked, number_in(replies[2 * i]));
-    lane.doubted = static_cast<size_t>(replies[2 * i + 1].number) != lane.held.size();
+    lane.needs_refill = static_cast<size_t>(replies[2 * i + 1].number) != lane.held.size();
     if (lane.acked > channels[asked[i]].sent)
       throw Refusal(fmt::format("this directory is older than what shard {} has received from it", asked[i]));
   }
 }
 
-std::vector<Arrival> Streams::receive(const Board& board) {
+std::vector<ReceivedBatch> Streams::receive(const ShardReports& reports) {
   std::map<std::string, uint32_t> senders;
   for (uint32_t from = 0; from < lanes_.size(); ++from) {
-    if (board[from] && from != member_.cluster.shard)
-      senders[member_.keys.stream(board[from]->identity, member_.cluster.shard)] = from;
+    if (reports[from] && from != member_.cluster.shard)
+      senders[member_.keys.stream(reports[from]->identity, member_.cluster.shard)] = from;
   }
   if (senders.empty()) return {};
   Command read{"XREAD", "COUNT", std::to_string(1 + batches_per_read / senders.size()), "STREAMS"};
   for (const auto& [key, from] : senders) read.push_back(key);
   for (const auto& [key, from] : senders) read.push_back(fmt::format("{}-0", lanes_[from].taken));
 
-  std::vector<Arrival> arrivals;
+  std::vector<ReceivedBatch> batches;
   const std::vector<Reply> replies = redis_.run({read});
   for (const Reply& stream : replies.front().items) {
     const uint32_t from = senders.at(stream.items.at(0).text);
     for (const Reply& entry : stream.items.at(1).items) {
       // After a gap, the sender will find the stream short and fill it again.
       if (number_in(entry.items.at(0)) != lanes_[from].taken + 1) break;
-      arrivals.push_back({from, unpack_batch(entry.items.at(1).items.at(1).text)});
+      batches.push_back({from, unpack_batch(entry.items.at(1).items.at(1).text)});
       ++lanes_[from].taken;
     }
   }
-  return arrivals;
+  return batches;
 }
 
 void Streams::trim(uint32_t to, Commands& commands) {
   Lane& lane = lanes_[to];
-  if (lane.doubted) {
+  if (lane.needs_refill) {
     lane = {lane.acked, lane.taken};
     commands.push_back({"DEL", stream_to(to)});
   }

@@ -3,19 +3,19 @@
 #include <deque>
 
 #include "engine/cluster/batch.hpp"
-#include "engine/cluster/ledger.hpp"
 #include "engine/cluster/member.hpp"
+#include "engine/cluster/shard_state.hpp"
 
 namespace weft::cluster {
 
-struct Arrival {
+struct ReceivedBatch {
   uint32_t from = 0;
   std::vector<Message> messages;
 };
 
 // Carries batches through Redis. A shard has a stream to each other, which only it writes and trims, and
 // whose entry ids are the batches' numbers. A stream is a window on the outbox: whenever it might not hold
-// what it should, it is dropped and filled again. On the courier's thread.
+// what it should, it is dropped and filled again. It is used on the LinkExchange's thread.
 class Streams {
  public:
   Streams(const Member& member, Redis& redis, std::shared_ptr<Database> database,
@@ -23,14 +23,14 @@ class Streams {
 
   // Deletes this shard's streams.
   Commands reset();
-  // For a Redis that has run out of memory.
+  // Halves what the streams may hold, for when Redis has run out of memory.
   void narrow() { window_bytes_ /= 2; }
 
   // Learns what the others have committed. `channels` are always as this shard last committed them.
-  void read_acks(const std::vector<Channel>& channels, const Board& board);
+  void read_acks(const std::vector<Channel>& channels, const ShardReports& reports);
   uint64_t acked(uint32_t to) const { return lanes_[to].acked; }
-  // The next few batches of each shard that is on the board.
-  std::vector<Arrival> receive(const Board& board);
+  // The next few batches from each shard that has published a report.
+  std::vector<ReceivedBatch> receive(const ShardReports& reports);
 
   // Adds the commands that acknowledge, trim and send. If they aren't run, the streams must be reset.
   void write(const std::vector<Channel>& channels, Commands& commands);
@@ -41,12 +41,13 @@ class Streams {
     size_t bytes = 0;
   };
 
+  // The traffic between this shard and one other.
   struct Lane {
     uint64_t acked = 0;
-    uint64_t taken = 0;     // The last batch from there that was passed on.
-    std::deque<Held> held;  // What the stream to there holds.
+    uint64_t taken = 0;     // The last batch from that shard that was passed to the writer.
+    std::deque<Held> held;  // What the stream to that shard holds.
     size_t held_bytes = 0;
-    bool doubted = false;
+    bool needs_refill = false;  // Redis's stream is not as long as `held`, so it must have lost data.
   };
 
   std::string stream_to(uint32_t to) const { return member_.keys.stream(member_.identity, to); }

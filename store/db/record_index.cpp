@@ -18,6 +18,11 @@ void supersede(Transaction& txn, RecordId old, RecordId successor) {
   txn.put(Table::superseded, wire::key(old), wire::bytes_of(successor));
 }
 
+std::optional<RecordId> replacement(const Transaction& txn, RecordId id) {
+  const auto row = txn.get(Table::superseded, wire::key(id));
+  return row ? std::optional(wire::Reader(*row).fixed<RecordId>()) : std::nullopt;
+}
+
 std::vector<RecordId> superseded(const Transaction& txn, RecordId first, RecordId last, RecordId view_end) {
   std::vector<RecordId> ids;
   txn.scan(Table::superseded, wire::key(first), [&](Row row) {

@@ -16,6 +16,8 @@ void add_block(Transaction& txn, BlockPlace place, uint32_t records);
 BlockPlace block_of(const Transaction& txn, RecordId id);
 
 void supersede(Transaction& txn, RecordId old, RecordId successor);
+// The record that has replaced record `id`, if one has.
+std::optional<RecordId> replacement(const Transaction& txn, RecordId id);
 // In order, the records in [first, last) that a record before `view_end` has replaced.
 std::vector<RecordId> superseded(const Transaction& txn, RecordId first, RecordId last, RecordId view_end);
 

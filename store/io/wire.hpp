@@ -8,7 +8,7 @@
 #include "core/error.hpp"
 #include "core/time.hpp"
 
-// The few shapes that everything stored is made of: see docs/format.md.
+// The basic encodings that all stored values are built from: see docs/format.md.
 namespace weft::wire {
 
 static_assert(std::endian::native == std::endian::little,
@@ -35,6 +35,12 @@ std::string_view bytes_of(const T& value) {
   return {reinterpret_cast<const char*>(&value), sizeof value};
 }
 
+// Eight little-endian bytes for each number. Reader::fixed<uint64_t>() reads one back.
+template <typename... Numbers>
+void put_fixed64(Buffer& out, Numbers... numbers) {
+  (out.append(bytes_of(uint64_t{numbers})), ...);
+}
+
 // Numbers as big-endian bytes, so that keys sort as the numbers do.
 template <typename... Numbers>
 std::string key(Numbers... numbers) {
@@ -57,7 +63,7 @@ inline size_t common_prefix(std::string_view a, std::string_view b) {
   return same;
 }
 
-// `text` as the length that it shares with `previous`, and the rest.
+// Stores `text` as the length of the prefix that it shares with `previous`, then the rest of it.
 inline void put_difference(Buffer& out, std::string_view text, std::string_view previous) {
   const size_t shared = common_prefix(text, previous);
   put_number(out, shared);
@@ -102,7 +108,7 @@ class Reader {
     return static_cast<T>(value);
   }
 
-  // How many items follow. Each takes a byte at least, which bounds what a caller allocates for them.
+  // The length of a list. Each item takes at least a byte, so a damaged length can't cause a huge allocation.
   size_t count() { return below(rest_.size()); }
 
   std::string_view text() { return bytes(number()); }

@@ -6,7 +6,7 @@
 #include <csignal>
 #include <set>
 
-#include "frontier/peers.hpp"
+#include "frontier/queue/peers.hpp"
 
 namespace weft::test {
 namespace {

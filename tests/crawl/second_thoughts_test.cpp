@@ -97,6 +97,25 @@ TEST_F(SecondThoughts, WideningFetchesWhatWasOnlyChecked) {
   }
 }
 
+TEST_F(SecondThoughts, ALinkCheckIsConditionalUntilItBecomesAPage) {
+  server.on("a.test/", page_linking({b()}));
+  server.on("b.test/1", html(""));
+  std::atomic<int> conditional = 0;
+  server.on("b.test/", [&](Exchange& exchange) {
+    const bool has_validator = exchange.request().header("If-None-Match") == "\"v1\"";
+    conditional += has_validator ? 1 : 0;
+    Reply reply = has_validator ? Reply{.status = 304} : page_linking({"/1"});
+    reply.headers.emplace_back("ETag", "\"v1\"");
+    exchange.reply(reply);
+  });
+  crawl({a()}, {"scope.check_links=true"});
+  then("recrawl");
+  EXPECT_EQ(conditional, 1);
+  then("resume", {"--set", "scope.mode=any"});
+  EXPECT_EQ(conditional, 1);
+  EXPECT_EQ(pages(), (Strings{"a.test/", "b.test/", "b.test/1"}));
+}
+
 TEST_F(SecondThoughts, WideningGoesWhereAnAddedSeedWasKnownToRedirect) {
   server.on("a.test/", page_linking({"/go"}));
   server.on("/go", redirect(b()));

@@ -7,8 +7,8 @@
 #include <random>
 #include <set>
 
-#include "frontier/frontier.hpp"
-#include "frontier/scheduler.hpp"
+#include "frontier/queue/frontier.hpp"
+#include "frontier/schedule/scheduler.hpp"
 #include "store/crawl_reader.hpp"
 #include "tests/support/paths.hpp"
 
@@ -65,9 +65,9 @@ class Life {
         rules_(settings.scope),
         budget_(settings.scope.max_pages ? std::optional(*settings.scope.max_pages - store_.totals().pages)
                                          : std::nullopt),
-        frontier_(store_, settings, rules_, budget_, [](std::string_view, const Route&) {}),
-        scheduler_(settings, budget_, watch_, gate_, {now_, WallTime(1'000'000h)}),
-        sifter_(rules_, &frontier_.known()) {
+        frontier_(store_, settings, rules_, budget_, [](std::string_view, const Provenance&) {}),
+        scheduler_(settings, budget_, network_, gate_, {now_, WallTime(1'000'000h)}),
+        filter_(rules_, &frontier_.known()) {
     frontier_.add_seeds(std::vector<Seed>{{seed_url}});
   }
 
@@ -75,7 +75,7 @@ class Life {
   bool step() {
     now_ += std::chrono::milliseconds(random_() % 700);
     switch (random_() % 4) {
-      case 0: lend(); break;
+      case 0: dispatch(); break;
       case 1: respond(); break;
       case 2: record(); break;
       default:
@@ -87,18 +87,18 @@ class Life {
   }
 
  private:
-  void lend() {
+  void dispatch() {
     for (Notice& notice : std::exchange(scheduler_.notices(), {})) frontier_.accept(std::move(notice));
     frontier_.serve(now_);
     for (Delivery& delivery : frontier_.take_deliveries()) scheduler_.deliver(std::move(delivery), now_);
     scheduler_.tidy(now_);
-    while (auto lease = scheduler_.acquire(now_)) {
-      const auto ended = last_response_.find(lease->host);
+    while (auto permit = scheduler_.acquire(now_)) {
+      const auto ended = last_response_.find(permit->host);
       EXPECT_TRUE(ended == last_response_.end() || now_ - ended->second >= 1s)
-          << lease->url << " came too soon";
-      EXPECT_TRUE(requested_.insert(lease->url).second) << lease->url << " was requested twice";
-      last_response_[lease->host] = now_ + 1000h;  // Nothing may overlap it.
-      in_flight_.push_back(std::move(*lease));
+          << permit->url << " came too soon";
+      EXPECT_TRUE(requested_.insert(permit->url).second) << permit->url << " was requested twice";
+      last_response_[permit->host] = now_ + 1000h;  // Nothing may overlap it.
+      in_flight_.push_back(std::move(*permit));
     }
   }
 
@@ -112,16 +112,16 @@ class Life {
 
   void respond() {
     if (in_flight_.empty()) return;
-    Lease lease = take_any(in_flight_);
-    last_response_[lease.host] = now_;
-    scheduler_.complete(std::move(lease), {.status = 200}, now_);
+    Permit permit = take_any(in_flight_);
+    last_response_[permit.host] = now_;
+    scheduler_.complete(std::move(permit), {.status = 200}, now_);
   }
 
   void record() {
     if (scheduler_.fetched().empty()) return;
-    const Task task = take_any(scheduler_.fetched()).task;
-    const Node& node = web_.at(task.url);
-    Page page{.url = task.url, .depth = task.route->depth, .parent = task.route->parent};
+    const FetchJob job = take_any(scheduler_.fetched()).job;
+    const Node& node = web_.at(job.url);
+    Page page{.url = job.url, .depth = job.provenance->depth, .parent = job.provenance->parent};
     if (node.redirects) {
       page.outcome = Outcome::redirect;
       page.redirect_to = node.links.front();
@@ -130,7 +130,8 @@ class Life {
     }
     BlockBuilder block;
     block.add(page, RecordKind::page);
-    Result result{task, Tally::of(page, RecordKind::page), 0, {sifter_.sift(page, *task.route, false)}};
+    FetchResult result{
+        job, Tally::of(page, RecordKind::page), 0, {filter_.links_of_page(page, *job.provenance, false)}};
     frontier_.accept(block.finish(), {&result, 1});
   }
 
@@ -141,11 +142,11 @@ class Life {
   CrawlRules rules_;
   PageBudget budget_;
   Frontier frontier_;
-  NetworkWatch watch_{NetworkWatch::Proven::nothing};
+  NetworkHealth network_{NetworkHealth::Proven::nothing};
   AddressGate gate_{Duration()};
   Scheduler scheduler_;
-  LinkSifter sifter_;
-  std::vector<Lease> in_flight_;
+  LinkFilter filter_;
+  std::vector<Permit> in_flight_;
   std::map<HostId, Instant> last_response_;
   std::set<std::string> requested_;
 };

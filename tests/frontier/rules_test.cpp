@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
-#include "frontier/chunk.hpp"
-#include "frontier/lender.hpp"
-#include "frontier/scope.hpp"
+#include "frontier/queue/dispatcher.hpp"
+#include "frontier/queue/queue_chunk.hpp"
+#include "frontier/rules/scope.hpp"
 #include "tests/support/paths.hpp"
 
 namespace weft {
@@ -49,25 +49,25 @@ TEST(Scope, TrustsOnlyTheHostAndPortThatWereTyped) {
   }
 }
 
-TEST(Chunk, ComesBackAsItWasEncoded) {
-  const Route route{"http://a.test/p",
-                    300,
-                    true,
-                    true,
-                    {1, UINT32_MAX},
-                    true,
-                    {7, 8, 9, 1},
-                    Earlier{"\"e\"", "date", "sha1:X", WallTime(5s), UINT64_MAX, true}};
+TEST(QueueChunk, ComesBackAsItWasEncoded) {
+  const Provenance provenance{"http://a.test/p",
+                              300,
+                              true,
+                              {1, UINT32_MAX},
+                              true,
+                              {7, 8, 9, 1},
+                              PreviousFetch{"\"e\"", "date", "sha1:X", WallTime(5s), UINT64_MAX, true}};
   const std::vector<QueueEntry> entries = {{"http://a.test/page", Purpose::sitemap, 127}, {"http://a.test/"}};
   Buffer bytes;
-  Chunk::encode(0, route, entries, bytes);
-  const Chunk chunk = Chunk::decode(bytes.view());
+  QueueChunk::encode(0, provenance, Visit::refetch, entries, bytes);
+  const QueueChunk chunk = QueueChunk::decode(bytes.view());
   EXPECT_EQ(chunk.previous, 0U);
-  EXPECT_TRUE(chunk.route == route);
+  EXPECT_TRUE(chunk.provenance == provenance);
+  EXPECT_EQ(chunk.visit, Visit::refetch);
   EXPECT_TRUE(chunk.entries == entries);
 }
 
-TEST(Lender, AHugeHostGivesWayToThoseThatWait) {
+TEST(Dispatcher, AHugeHostGivesWayToThoseThatWait) {
   const test::TempDir temp;
   const CrawlDirectory directory(temp.path());
   CrawlStore store(directory, CrawlStore::create(directory));
@@ -75,28 +75,29 @@ TEST(Lender, AHugeHostGivesWayToThoseThatWait) {
   const CrawlRules rules(settings.scope);
   HostQueues queues(store);
   Admission admission(store, rules, queues,
-                      {[](HostId) {}, [](std::string_view, const Route&) {}, [](const Candidate&) {}});
-  Lender lender(store, settings, rules, queues, admission, false);
+                      {[](HostId) {}, [](std::string_view, const Provenance&) {}, [](const Candidate&) {}});
+  Dispatcher dispatcher(store, settings, rules, queues, admission, false);
   for (int host = 0; host <= 1000; ++host) {
-    Finds finds;
+    LinkBatch batch;
     for (int page = 0; page < (host == 0 ? 5000 : 1); ++page) {
       rules.propose("http://h" + std::to_string(host) + ".test/" + std::to_string(page), Purpose::page,
-                    finds);
+                    batch);
     }
-    admission.admit(std::move(finds));
+    admission.admit(std::move(batch));
   }
 
   // Only the huge host ever finishes anything, and it would take far longer than this to run dry.
   Duration waited{};
   for (bool served = false; !served && waited < 200s; waited += 1s) {
-    std::vector<Delivery> deliveries;
-    lender.lend(Instant(waited), deliveries);
-    for (const Delivery& delivery : deliveries) {
-      served |= delivery.host == "h1000.test";
-      if (delivery.host != "h0.test") continue;
-      for (const Task& task : delivery.tasks) {
-        admission.close(task, store.append(Page{.url = task.url}, RecordKind::page), {});
-        lender.returned(task);
+    std::vector<JobBatch> batches;
+    dispatcher.dispatch(Instant(waited), batches);
+    for (const JobBatch& batch : batches) {
+      const std::string_view host = UrlView(batch.jobs.front().url).host();
+      served |= host == "h1000.test";
+      if (host != "h0.test") continue;
+      for (const FetchJob& job : batch.jobs) {
+        admission.close(job, store.append(Page{.url = job.url}, RecordKind::page), {});
+        dispatcher.job_ended(job);
       }
     }
   }

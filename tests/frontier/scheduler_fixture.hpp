@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "frontier/scheduler.hpp"
+#include "frontier/schedule/scheduler.hpp"
 
 namespace weft::test {
 
@@ -24,13 +24,14 @@ class SchedulerTest : public testing::Test {
   void queue(std::initializer_list<std::string_view> urls, const HostMemory& memory = {}) {
     if (!scheduler_) {
       gate_.emplace(std::min(settings.politeness.ip_delay, settings.politeness.delay));
-      scheduler_.emplace(settings, budget_, watch_, *gate_, Epoch{start_, wall_start, quiet_since});
+      scheduler_.emplace(settings, budget_, network_, *gate_, Epoch{start_, wall_start, quiet_since});
     }
     for (const std::string_view url : urls) {
-      scheduler_->deliver({.host = std::string(UrlView(url).host()),
-                           .memory = memory,
-                           .tasks = {{.url = std::string(url), .route = std::make_shared<Route>()}}},
-                          now_);
+      scheduler_->deliver(
+          {.host = std::string(UrlView(url).host()),
+           .memory = memory,
+           .body = JobBatch{{{.url = std::string(url), .provenance = std::make_shared<Provenance>()}}}},
+          now_);
     }
   }
 
@@ -44,11 +45,11 @@ class SchedulerTest : public testing::Test {
       }
       for (Notice& notice : std::exchange(scheduler_->notices(), {})) pass_on(notice);
       for (Fetched& one : std::exchange(scheduler_->fetched(), {}))
-        fetched.emplace(one.task.url, std::move(one.response));
+        fetched.emplace(one.job.url, std::move(one.response));
       scheduler_->follow_clock(now_,
                                wall_start + slept + std::chrono::floor<std::chrono::milliseconds>(elapsed()));
       scheduler_->tidy(now_);
-      while (auto lease = scheduler_->acquire(now_)) begin(std::move(*lease));
+      while (auto permit = scheduler_->acquire(now_)) begin(std::move(*permit));
     }
   }
 
@@ -78,24 +79,24 @@ class SchedulerTest : public testing::Test {
   bool outage = false;
 
  private:
-  void begin(Lease lease) {
-    if (lease.kind != Lease::Kind::resolve) {
-      visits.push_back({lease.url, elapsed()});
-      in_flight_.push_back(std::move(lease));
+  void begin(Permit permit) {
+    if (!permit.is_for<ask::Address>()) {
+      visits.push_back({permit.url, elapsed()});
+      in_flight_.push_back(std::move(permit));
       return;
     }
     const std::string own = "127.1.0." + std::to_string(addresses.size());
-    const auto address = Address::parse(addresses.emplace(UrlView(lease.url).host(), own).first->second);
-    scheduler_->complete(std::move(lease), {.address = address}, now_);
+    const auto address = Address::parse(addresses.emplace(UrlView(permit.url).host(), own).first->second);
+    scheduler_->complete(std::move(permit), {.address = address}, now_);
   }
 
   void pass_on(Notice& notice) {
-    if (const auto* skip = std::get_if<notice::Skip>(&notice)) skipped.emplace(skip->task.url, skip->veto);
-    if (const auto* errand = std::get_if<Errand>(&notice)) {
-      scheduler_->deliver({.host = std::string(UrlView(errand->url).host()), .errand = *errand}, now_);
+    if (const auto* skip = std::get_if<notice::Skip>(&notice)) skipped.emplace(skip->job.url, skip->veto);
+    if (const auto* hop = std::get_if<RobotsHop>(&notice)) {
+      scheduler_->deliver({.host = std::string(UrlView(hop->url).host()), .body = *hop}, now_);
     }
-    if (const auto* report = std::get_if<ErrandReport>(&notice)) {
-      scheduler_->deliver({.host = std::string(UrlView(report->errand.for_origin).host()), .report = *report},
+    if (const auto* report = std::get_if<RobotsHopResult>(&notice)) {
+      scheduler_->deliver({.host = std::string(UrlView(report->hop.for_origin).host()), .body = *report},
                           now_);
     }
     if (const auto* pause = std::get_if<notice::Pause>(&notice)) pauses.push_back(*pause);
@@ -105,10 +106,10 @@ class SchedulerTest : public testing::Test {
   const Instant start_{1000h};
   Instant now_ = start_;
   PageBudget budget_{std::nullopt};
-  NetworkWatch watch_{NetworkWatch::Proven::nothing};
+  NetworkHealth network_{NetworkHealth::Proven::nothing};
   std::optional<AddressGate> gate_;
   std::optional<Scheduler> scheduler_;
-  std::deque<Lease> in_flight_;
+  std::deque<Permit> in_flight_;
 };
 
 }  // namespace weft::test

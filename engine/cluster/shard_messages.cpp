@@ -1,0 +1,67 @@
+// What a shard sends to the others, and what it does with their messages.
+
+#include "engine/cluster/shard.hpp"
+#include "engine/cluster/shared_settings.hpp"
+
+namespace weft::cluster {
+
+void Shard::forward(const LinkBatch& batch, std::span<Candidate> links) {
+  // Each owner gets one message. The sort is stable, so a host's links stay in the order of the page.
+  std::stable_sort(links.begin(), links.end(),
+                   [&](const Candidate& a, const Candidate& b) { return owner(a) < owner(b); });
+  Message message =
+      message::Links{batch.provenance, batch.offer == Offer::refetch ? Offer::refetch : Offer::link};
+  std::vector<QueueEntry>& entries = std::get<message::Links>(message).entries;
+  for (size_t i = 0; i < links.size(); ++i) {
+    entries.push_back({std::move(links[i].url), links[i].purpose});
+    if (i + 1 < links.size() && owner(links[i + 1]) == owner(links[i])) continue;
+    outbox_.send(owner(links[i]), message);
+    entries.clear();
+  }
+}
+
+void Shard::handle(Frontier& frontier, uint32_t, message::Links& links) {
+  LinkBatch batch{std::move(links.provenance), links.offer};
+  for (QueueEntry& entry : links.entries) rules_.propose(std::move(entry.url), entry.purpose, batch);
+  frontier.admit(std::move(batch));
+}
+
+void Shard::share_seeds(std::span<const Seed> seeds) {
+  if (digest_of(seeds) == state_.first_seeds) return;  // Every shard was started with these.
+  for (const Seed& seed : seeds) outbox_.send_to_all(seed);
+}
+
+void Shard::handle(Frontier& frontier, uint32_t, const Seed& seed) { frontier.add_seeds({&seed, 1}); }
+
+void Shard::share_root(const std::string& root) { outbox_.send_to_all(message::Root{root}); }
+
+void Shard::handle(Frontier& frontier, uint32_t, const message::Root& root) {
+  frontier.add_root(root.url, false);
+}
+
+void Shard::delegate(RobotsHop hop) {
+  const uint32_t to = owner(UrlView(hop.url));
+  hops_.delegate(to, std::move(hop));
+}
+
+void Shard::handle(Frontier& frontier, uint32_t, RobotsHop& hop) {
+  hops_.note_received();
+  frontier.accept(std::move(hop));
+}
+
+void Shard::answer(const RobotsHopResult& result) {
+  hops_.answer(owner(UrlView(result.hop.for_origin)), result);
+}
+
+void Shard::handle(Frontier& frontier, uint32_t, RobotsHopResult& result) {
+  if (hops_.accept(result)) frontier.accept(std::move(result));
+}
+
+void Shard::handle(Frontier&, uint32_t from, message::BudgetRequest request) { share_.answer(from, request); }
+
+void Shard::handle(Frontier& frontier, uint32_t from, message::BudgetGrant grant) {
+  share_.accept(from, grant);
+  if (grant.pages > 0) frontier.note_budget_grew();
+}
+
+}  // namespace weft::cluster

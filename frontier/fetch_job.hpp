@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "frontier/rules/provenance.hpp"
+#include "store/log/frame_log.hpp"
+
+namespace weft {
+
+// Whether a queued URL has been fetched before. Refetches go first, and the page limit does not stop them.
+enum class Visit : uint8_t { first, refetch };
+
+// What a job owes to the page budget.
+enum class Charge : uint8_t {
+  due,     // It must take a unit before its first request.
+  paid,    // It holds a unit, which goes back if the job does not end as a new page.
+  exempt,  // It is a refetch or a sitemap, so it adds no page.
+};
+
+// A URL that has been handed to a scheduler. Its queue entry stays on disk until its record is committed, so
+// a job that is lost in a crash is made again.
+struct FetchJob {
+  std::string url;
+  Purpose purpose = Purpose::page;
+  std::shared_ptr<const Provenance> provenance;
+  LogPosition chunk = 0;  // The chunk of its host's queue that holds its entry.
+  bool trusted = false;   // The user typed its address, so the address guard lets it through.
+  Visit visit = Visit::first;
+  Charge charge = Charge::due;
+  uint8_t attempts = 0;      // How many attempts have failed.
+  uint16_t last_status = 0;  // The error status of the last of those, or 0 if it had none.
+};
+
+}  // namespace weft

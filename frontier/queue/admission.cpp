@@ -1,0 +1,250 @@
+#include "frontier/queue/admission.hpp"
+
+#include <cassert>
+
+#include "frontier/queue/host_budgets.hpp"
+#include "frontier/rules/revisit.hpp"
+#include "store/io/wire.hpp"
+
+namespace weft {
+namespace {
+
+constexpr size_t prefetch_distance = 16;
+
+std::string nearer_key(const Fingerprint& key) { return wire::key(key.high, key.low); }
+
+void count_up(uint32_t& count) { count += count < UINT32_MAX ? 1 : 0; }
+
+bool is_target_of_seed(const Candidate& candidate, const Provenance& provenance) {
+  return provenance.depth == 0 && !provenance.parent.empty() && candidate.purpose == Purpose::page &&
+         !candidate.veto;
+}
+
+}  // namespace
+
+Admission::Admission(CrawlStore& store, const CrawlRules& rules, HostQueues& queues, Listener listener,
+                     Peers* peers)
+    : store_(store),
+      rules_(rules),
+      queues_(queues),
+      listener_(std::move(listener)),
+      peers_(peers),
+      filter_(rules),
+      queued_refetches_(store.value<uint64_t>(meta_key::queued_refetches)) {}
+
+void Admission::save() { store_.set_value(meta_key::queued_refetches, queued_refetches_); }
+
+UrlState Admission::state_of(const Fingerprint& key, Stage if_absent) {
+  const auto bits = store_.find(key);
+  return bits ? UrlState::unpack(*bits) : UrlState{.stage = if_absent};
+}
+
+RecordId Admission::record_of(std::string_view url, Purpose purpose) {
+  return state_of(rules_.key_of(UrlView(url), purpose)).record;
+}
+
+void Admission::admit(LinkBatch batch) {
+  admit_batch(batch);
+  admit_pending();
+}
+
+void Admission::admit_pending() {
+  for (; !pending_.empty(); pending_.pop_front()) admit_batch(pending_.front());
+}
+
+void Admission::admit_stored_links(const Page& page, RecordKind kind) {
+  admit(has_become_a_page(page) ? refetch_batch(page) : filter_.links_of_stored_page(page, kind));
+}
+
+// The record of a link check holds no links, so the URL has to be fetched again to find them.
+bool Admission::has_become_a_page(const Page& stored) const {
+  return stored.purpose == Purpose::link_check &&
+         rules_.wants_as_page(UrlView(stored.url), {std::string(stored.parent), stored.depth});
+}
+
+LinkBatch Admission::refetch_batch(const Page& page) {
+  LinkBatch batch{{.parent = std::string(page.parent),
+                   .depth = page.depth,
+                   .previous = previous_fetch_of(page, store_.totals().pass)},
+                  Offer::refetch};
+  rules_.propose(std::string(page.url), page.purpose, batch);
+  return batch;
+}
+
+void Admission::admit_batch(LinkBatch& batch) {
+  std::vector<Candidate>& candidates = batch.candidates;
+  for (size_t i = 0, ahead = 0; i < candidates.size(); ++i) {
+    for (; ahead < std::min(candidates.size(), i + prefetch_distance); ++ahead)
+      prefetch(candidates[ahead], ahead == 0 || candidates[ahead].host != candidates[ahead - 1].host);
+    if (is_target_of_seed(candidates[i], batch.provenance)) listener_.seed_leads_to(candidates[i]);
+    if (candidates[i].host != current_.host) flush_host(batch);
+    consider(candidates[i], batch);
+  }
+  flush_host(batch);
+  if (for_peers_.empty()) return;
+  peers_->forward(batch, for_peers_);
+  for_peers_.clear();
+}
+
+// Starts to bring into the processor's cache what consider() will read.
+void Admission::prefetch(const Candidate& candidate, bool is_new_host) const {
+  store_.prefetch(candidate.key);
+  known_.prefetch(candidate.key);
+  if (!is_new_host) return;
+  store_.prefetch_counter(counter_key<HostCounts>(candidate.host));
+  store_.prefetch_counter(counter_key<QueueTail>(candidate.host));
+  store_.prefetch_counter(counter_key<DomainCounts>(candidate.domain));
+}
+
+void Admission::consider(Candidate& candidate, const LinkBatch& batch) {
+  const Provenance& provenance = batch.provenance;
+  const Sighting sighting{batch.offer, provenance.depth, candidate.is_suspect()};
+  if (is_conclusive(sighting)) known_.add(candidate.key, sighting.depth);
+
+  const bool is_foreign = peers_ != nullptr && peers_->own(candidate);
+  UrlState state = state_of(candidate.key, is_foreign ? Stage::unsent : Stage::unseen);
+  const Action action = decide(state, sighting, rules_.settings().max_depth.has_value());
+  if (action != Action::readmit) state.depth = sighting.depth;
+  switch (action) {
+    case Action::ignore: break;
+    case Action::admit:
+      if (state.stage == Stage::unseen && candidate.purpose == Purpose::domain_root)
+        listener_.discovered(rules_.walk_domain(UrlView(candidate.url).host()), provenance);
+      [[fallthrough]];
+    case Action::readmit: queue_or_skip(candidate, batch, state, sighting); break;
+    case Action::note_shorter_path:
+      // The URL's job may be running, so its entry can't be replaced. is_due() and close() look here.
+      store_.txn().put(Table::nearer, nearer_key(candidate.key), provenance.parent);
+      store_.put(candidate.key, state.pack());
+      break;
+    case Action::move_nearer:
+      if (store_.read(state.record, decoder_).kind == RecordKind::skipped) {
+        queue_or_skip(candidate, batch, state, sighting);
+      } else {
+        move_nearer(candidate.key, state, provenance.parent);
+      }
+      break;
+    case Action::forward:
+      state.stage = stage_after_forward(sighting);
+      store_.put(candidate.key, state.pack());
+      // Every shard is given the seeds, so the owner of a seed knows of it already.
+      if (!provenance.parent.empty()) for_peers_.push_back(std::move(candidate));
+      break;
+  }
+}
+
+void Admission::queue_or_skip(Candidate& candidate, const LinkBatch& batch, UrlState state,
+                              const Sighting& sighting) {
+  if (!current_.loaded) {
+    current_ = {candidate.host, candidate.domain, load_counter<HostCounts>(store_, candidate.host),
+                load_counter<DomainCounts>(store_, candidate.domain), true};
+  }
+  const std::optional<Veto> veto = find_veto(candidate, batch);
+  if (!veto) return enqueue(candidate, batch, state);
+  if (is_insistent(batch.offer) && state.record != 0) return;  // The record that it has stands.
+
+  const Skipped skipped{candidate.url, batch.provenance.parent, veto->reason,
+                        veto->detail,  batch.provenance.depth,  candidate.purpose};
+  const RecordId id = store_.append(skipped);
+  store_.make_current(id, Tally::of(skipped), std::exchange(state.record, id));
+  state.stage = stage_after_skip(sighting);
+  store_.put(candidate.key, state.pack());
+}
+
+std::optional<Veto> Admission::find_veto(Candidate& candidate, const LinkBatch& batch) {
+  const Provenance& provenance = batch.provenance;
+  if (candidate.veto) return std::move(candidate.veto);
+  if (auto veto = rules_.too_deep(candidate.purpose, provenance.depth)) return veto;
+  if (!needs_host_budget(batch.offer) || provenance.parent.empty()) return std::nullopt;
+  if (auto veto = check_host_budgets(rules_, candidate, current_.host_counts, current_.domain_counts))
+    return veto;
+  return candidate.family ? charge_family(store_, *candidate.family, provenance.parent) : std::nullopt;
+}
+
+void Admission::enqueue(Candidate& candidate, const LinkBatch& batch, UrlState state) {
+  const bool is_new_host = current_.host_counts.admitted == 0;
+  if (is_new_host) {
+    ++store_.totals().hosts;
+    count_up(current_.domain_counts.hosts);
+    if (!rules_.walking()) listener_.discovered(UrlView(candidate.url).host(), batch.provenance);
+  }
+  if (is_new_host || needs_host_budget(batch.offer)) {
+    count_up(current_.host_counts.admitted);
+    count_up(current_.domain_counts.admitted);
+  }
+  if (visit_of(batch.offer) == Visit::refetch) ++queued_refetches_;
+  ++current_.host_counts.queued;
+  ++store_.totals().queued;
+
+  state.stage = Stage::queued;
+  if (state.record != 0) state.generation = (state.generation + 1) % UrlState::generations;
+  store_.put(candidate.key, state.pack());
+  entries_.push_back({std::move(candidate.url), candidate.purpose, state.generation});
+}
+
+void Admission::flush_host(const LinkBatch& batch) {
+  if (!entries_.empty()) {
+    save_counter(store_, current_.host, current_.host_counts);
+    save_counter(store_, current_.domain, current_.domain_counts);
+    queues_.push(current_.host, batch.provenance, visit_of(batch.offer), entries_);
+    entries_.clear();
+    listener_.queued(current_.host);
+  }
+  current_ = {};
+}
+
+// Writes a fetched page's record again, with `parent` and the depth in `state`. Its links wait in `pending_`.
+void Admission::move_nearer(const Fingerprint& key, UrlState state, std::string_view parent) {
+  Record record = store_.read(state.record, decoder_);
+  if (record.kind == RecordKind::page) {
+    Page& page = record.page;
+    page.depth = state.depth;
+    page.parent = parent;
+    const RecordId id = store_.append(page, record.kind);
+    store_.make_current(id, Tally::of(page, record.kind), std::exchange(state.record, id));
+    pending_.push_back(has_become_a_page(page) ? refetch_batch(page)
+                                               : filter_.links_of_page(page, {}, false));
+  }
+  store_.put(key, state.pack());
+}
+
+bool Admission::is_due(const QueueEntry& entry, const Provenance& provenance,
+                       std::optional<Provenance>& nearer) {
+  const Fingerprint key = rules_.key_of(UrlView(entry.url), entry.purpose);
+  const UrlState state = state_of(key);
+  if (state.stage != Stage::queued || state.generation != entry.generation) return false;
+  if (state.depth < provenance.depth) {
+    nearer = provenance;
+    nearer->depth = state.depth;
+    nearer->parent = store_.txn().get(Table::nearer, nearer_key(key)).value_or(provenance.parent);
+  }
+  return true;
+}
+
+void Admission::close(const FetchJob& job, RecordId id, const Tally& tally) {
+  const UrlView url(job.url);
+  const Fingerprint key = rules_.key_of(url, job.purpose);
+  UrlState state = state_of(key);
+  assert(state.stage == Stage::queued);
+  state.stage = Stage::recorded;
+  store_.make_current(id, tally, std::exchange(state.record, id));
+  store_.put(key, state.pack());
+
+  const HostId host = host_id(url.host());
+  auto counts = load_counter<HostCounts>(store_, host);
+  --counts.queued;
+  save_counter(store_, host, counts);
+  --store_.totals().queued;
+  if (job.visit == Visit::refetch) --queued_refetches_;
+
+  // A shorter path may have been noted while the URL was queued. Without a depth limit, only a seed has one.
+  if (!rules_.settings().max_depth && state.depth != 0) return;
+  const auto noted = store_.txn().get(Table::nearer, nearer_key(key));
+  if (!noted) return;
+  const std::string parent(*noted);
+  store_.txn().erase(Table::nearer, nearer_key(key));
+  if (state.depth < job.provenance->depth) move_nearer(key, state, parent);
+  admit_pending();
+}
+
+}  // namespace weft

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <deque>
+
+#include "frontier/queue/counters.hpp"
+#include "frontier/queue/host_queues.hpp"
+#include "frontier/queue/peers.hpp"
+#include "frontier/queue/url_lifecycle.hpp"
+#include "frontier/rules/link_filter.hpp"
+
+namespace weft {
+
+// Moves URLs through the stages of url_lifecycle.hpp: it queues or skips each URL that is offered, and closes
+// it when its job ends. Under a depth limit it keeps each URL at the least depth at which it has been met, so
+// that the set of pages does not depend on timing. It runs on the writer's thread.
+class Admission {
+ public:
+  struct Listener {
+    // The host's queue has grown.
+    std::function<void(HostId)> queued;
+    // A host, or in a walk a domain, has been met for the first time.
+    std::function<void(std::string_view domain, const Provenance&)> discovered;
+    // A seed redirects to this URL, which is about to be admitted.
+    std::function<void(const Candidate&)> seed_leads_to;
+  };
+
+  // `peers` is null on a single machine.
+  Admission(CrawlStore& store, const CrawlRules& rules, HostQueues& queues, Listener listener,
+            Peers* peers = nullptr);
+
+  void admit(LinkBatch batch);
+  // Offers the links of a stored page again, for when the settings or the scope have changed.
+  void admit_stored_links(const Page& page, RecordKind kind);
+  // Queues a stored page to be fetched again.
+  void refetch(const Page& page) { admit(refetch_batch(page)); }
+
+  // Whether a queue entry still stands for a fetch. If its URL has been met by a shorter path than
+  // `provenance` since it was queued, `nearer` is set to that path.
+  bool is_due(const QueueEntry& entry, const Provenance& provenance, std::optional<Provenance>& nearer);
+  // The URL's current record, or 0 if it has none.
+  RecordId record_of(std::string_view url, Purpose purpose);
+  // Takes `job` off its queue, and makes record `id` its URL's current one.
+  void close(const FetchJob& job, RecordId id, const Tally& tally);
+
+  const KnownUrls& known() const { return known_; }
+
+  uint64_t queued_refetches() const { return queued_refetches_; }
+  void save();
+
+ private:
+  // The host whose candidates are being admitted. Its counters are read once and its queue is written once.
+  struct CurrentHost {
+    HostId host = 0;
+    HostId domain = 0;
+    HostCounts host_counts;
+    DomainCounts domain_counts;
+    bool loaded = false;
+  };
+
+  UrlState state_of(const Fingerprint& key, Stage if_absent = Stage::unseen);
+  LinkBatch refetch_batch(const Page& page);
+  bool has_become_a_page(const Page& stored) const;
+
+  void admit_batch(LinkBatch& batch);
+  void admit_pending();
+  void prefetch(const Candidate& candidate, bool is_new_host) const;
+  void consider(Candidate& candidate, const LinkBatch& batch);
+  void queue_or_skip(Candidate& candidate, const LinkBatch& batch, UrlState state, const Sighting& sighting);
+  std::optional<Veto> find_veto(Candidate& candidate, const LinkBatch& batch);
+  void enqueue(Candidate& candidate, const LinkBatch& batch, UrlState state);
+  void move_nearer(const Fingerprint& key, UrlState state, std::string_view parent);
+  void flush_host(const LinkBatch& batch);
+
+  CrawlStore& store_;
+  const CrawlRules& rules_;
+  HostQueues& queues_;
+  Listener listener_;
+  Peers* peers_;
+  KnownUrls known_;
+  LinkFilter filter_;
+  BlockDecoder decoder_;
+
+  std::deque<LinkBatch> pending_;  // The links of pages that have moved nearer, which move nearer in turn.
+  CurrentHost current_;
+  std::vector<QueueEntry> entries_;   // What is to be added to the current host's queue.
+  std::vector<Candidate> for_peers_;  // What is to be forwarded from the batch in hand.
+  uint64_t queued_refetches_ = 0;
+};
+
+}  // namespace weft

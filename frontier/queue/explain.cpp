@@ -1,0 +1,130 @@
+#include "frontier/queue/explain.hpp"
+
+#include <fmt/core.h>
+
+#include "frontier/queue/host_queues.hpp"
+#include "frontier/queue/roots.hpp"
+#include "frontier/rules/crawl_rules.hpp"
+#include "store/crawl_reader.hpp"
+#include "store/inbox.hpp"
+#include "store/seen/url_state.hpp"
+
+namespace weft {
+namespace {
+
+// Each step of a path reads the seen-set's journal, so a very long path is cut.
+constexpr size_t longest_path = 100;
+
+struct Step {
+  std::string state;
+  std::string reason;
+  std::string parent;
+};
+
+std::string describe_page(const Page& page) {
+  std::string text(name(page.outcome));
+  if (page.status != 0) text += fmt::format(", status {}", page.status);
+  if (!page.redirect_to.empty()) text += fmt::format(", to {}", page.redirect_to);
+  if (!page.error.empty()) text += fmt::format(" ({})", page.error);
+  text += fmt::format(", at {}, depth {}", to_rfc3339(page.fetched_at), page.depth);
+  if (page.change == Change::unreachable)
+    text += fmt::format("; the last recrawl failed: {}", page.setback.error);
+  return text;
+}
+
+bool is_waiting_seed(const CrawlDirectory& directory, const std::string& url) {
+  if (directory.locked()) return false;  // A running crawl removes them within a second.
+  return std::ranges::any_of(inbox::waiting(directory), [&](const std::filesystem::path& file) {
+    return std::ranges::count(inbox::read(file), url, &Seed::url) > 0;
+  });
+}
+
+class Inquiry {
+ public:
+  Inquiry(const CrawlDirectory& directory, const ScopeSettings& settings)
+      : reader_(directory.root()),
+        database_(Database::open(directory.state())),
+        queue_log_(directory.queue()),
+        rules_(settings) {}
+
+  std::optional<Step> find(const std::string& url) {
+    for (const Purpose purpose : {Purpose::page, Purpose::sitemap, Purpose::domain_root}) {
+      if (purpose == Purpose::domain_root && !rules_.walking()) break;
+      const Fingerprint key = rules_.key_of(UrlView(url), purpose);
+      if (const auto known = SeenSet::find_committed(snapshot(), key)) {
+        const UrlState state = UrlState::unpack(*known);
+        if (state.stage == Stage::queued) return queued(url, key, state);
+        return state.record != 0 ? recorded(state.record) : Step{"sent", "to the shard that owns its domain"};
+      }
+    }
+    return std::nullopt;
+  }
+
+  std::string why_unseen(const std::string& url) {
+    if (UrlView(url).target() == "/robots.txt")
+      return "as a page, that is: robots.txt is read for its rules, and has no record";
+    const Roots roots(snapshot(), rules_.scope());
+    if (!rules_.scope().covers(UrlView(url))) return "it is outside the scope";
+    return "no link that the crawl follows has led to it";
+  }
+
+ private:
+  Transaction snapshot() { return {*database_, Transaction::Mode::read}; }
+
+  Step recorded(RecordId id) {
+    Step step;
+    reader_.read(id, [&](const Record& record) {
+      if (record.kind == RecordKind::skipped) {
+        const Skipped& skipped = record.skipped;
+        step = {"skipped", fmt::format("{} ({})", name(skipped.reason), skipped.detail),
+                std::string(skipped.parent)};
+      } else {
+        const char* const kind = record.kind == RecordKind::sitemap ? "as a sitemap, " : "";
+        step = {"fetched", kind + describe_page(record.page), std::string(record.page.parent)};
+      }
+    });
+    return step;
+  }
+
+  Step queued(const std::string& url, const Fingerprint& key, UrlState state) {
+    Step step{"queued", fmt::format("at depth {}, waiting its turn at {}", state.depth, UrlView(url).host())};
+    for_each_chunk(snapshot(), queue_log_, host_id(UrlView(url).host()), [&](const QueueChunk& chunk) {
+      const bool holds =
+          std::any_of(chunk.entries.begin(), chunk.entries.end(), [&](const QueueEntry& entry) {
+            return entry.generation == state.generation &&
+                   rules_.key_of(UrlView(entry.url), entry.purpose) == key;
+          });
+      if (holds) step.parent = chunk.provenance.parent;
+      return !holds;
+    });
+    return step;
+  }
+
+  CrawlReader reader_;
+  std::shared_ptr<Database> database_;
+  FrameReader queue_log_;
+  CrawlRules rules_;
+};
+
+}  // namespace
+
+Explanation explain(const std::filesystem::path& directory, const ScopeSettings& settings,
+                    const std::string& url) {
+  Inquiry inquiry(CrawlDirectory(directory), settings);
+  std::optional<Step> step = inquiry.find(url);
+  if (!step && is_waiting_seed(CrawlDirectory(directory), url))
+    return {"queued", "as a seed that the crawl has yet to take in", {url}};
+  if (!step) return {"never seen", inquiry.why_unseen(url)};
+  Explanation explanation{step->state, step->reason, {url}};
+  std::vector<std::string>& path = explanation.path;
+  while (step && !step->parent.empty() && std::count(path.begin(), path.end(), step->parent) == 0) {
+    explanation.cut = path.size() == longest_path;
+    if (explanation.cut) break;
+    path.push_back(step->parent);
+    step = inquiry.find(path.back());
+  }
+  std::reverse(path.begin(), path.end());
+  return explanation;
+}
+
+}  // namespace weft

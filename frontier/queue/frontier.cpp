@@ -1,0 +1,265 @@
+#include "frontier/queue/frontier.hpp"
+
+#include <fmt/core.h>
+
+#include "frontier/queue/host_memory.hpp"
+#include "frontier/rules/revisit.hpp"
+
+namespace weft {
+namespace {
+
+constexpr size_t most_sitemaps_per_robots = 1000;
+
+}  // namespace
+
+Frontier::Frontier(CrawlStore& store, const Settings& settings, CrawlRules& rules, PageBudget& budget,
+                   Discovered discovered, Peers* peers)
+    : store_(store),
+      settings_(settings),
+      rules_(rules),
+      budget_(budget),
+      peers_(peers),
+      refetches_only_(at_page_limit()),
+      roots_(store.txn(), rules.scope()),
+      health_(store),
+      queues_(store),
+      admission_(store, rules, queues_,
+                 {[this](HostId host) { dispatcher_.queue_grew(host); }, std::move(discovered),
+                  std::bind_front(&Frontier::root_at, this)},
+                 peers),
+      dispatcher_(store, settings, rules, queues_, admission_, refetches_only_),
+      rescan_(store, rules, admission_),
+      filter_(rules),
+      robots_valid_from_(std::chrono::milliseconds(store.value<int64_t>(meta_key::robots_valid_from))),
+      scope_grew_(store.value<uint8_t>(meta_key::scope_grew) != 0) {
+  rescan_.notice_settings(settings);
+}
+
+void Frontier::send_probe_targets() {
+  for (const std::string& origin : health_.probe_targets()) {
+    const std::string file = origin + "/robots.txt";
+    const UrlView url(file);
+    if (!rules_.blocks(url.host()))
+      send(std::string(url.host()), ProbeTarget{file, rules_.scope().trusts(url)});
+  }
+}
+
+bool Frontier::at_page_limit() const {
+  const uint64_t elsewhere = peers_ != nullptr ? peers_->pages() : 0;
+  return settings_.scope.max_pages && store_.totals().pages + elsewhere >= *settings_.scope.max_pages;
+}
+
+// Whether any link may have been dropped for being outside the scope. None has while the first seeds are
+// added, or while a lone seed redirects, so a root that is added then needs no rescan.
+bool Frontier::may_have_dropped_links() const {
+  const Totals& totals = store_.totals();
+  return totals.pages > totals.outcomes[static_cast<size_t>(Outcome::redirect)] || totals.sitemaps > 0 ||
+         totals.skip_reasons[static_cast<size_t>(SkipReason::excluded)] > 0 || dispatcher_.has_jobs_out();
+}
+
+void Frontier::set_scope_grew(bool grew) {
+  scope_grew_ = grew;
+  store_.set_value<uint8_t>(meta_key::scope_grew, grew ? 1 : 0);
+}
+
+void Frontier::add_root(std::string_view url, bool typed) {
+  if (!scope_grew_ && may_have_dropped_links() && !rules_.scope().covers(UrlView(url))) set_scope_grew(true);
+  roots_.add(url, typed);
+}
+
+void Frontier::add_seeds(std::span<const Seed> seeds) {
+  for (const Seed& seed : seeds) {
+    add_root(seed.url, true);
+    LinkBatch batch{{.scheme_guessed = seed.scheme_guessed}, Offer::seed};
+    rules_.propose(seed.url, rules_.walking() ? Purpose::domain_root : Purpose::page, batch);
+    admission_.admit(std::move(batch));
+  }
+}
+
+void Frontier::root_at(const Candidate& candidate) {
+  const bool covered = rules_.scope().covers(UrlView(candidate.url));
+  if (!covered && peers_ != nullptr) peers_->share_root(candidate.url);
+  if (!covered || !rules_.scope().has_root_on(candidate.host)) add_root(candidate.url, false);
+}
+
+// A user who asks for a retry or a recrawl may have just changed robots.txt, so every cached copy expires.
+void Frontier::expire_robots(WallTime now) {
+  robots_valid_from_ = now;
+  store_.set_value<int64_t>(meta_key::robots_valid_from, now.time_since_epoch().count());
+}
+
+void Frontier::retry_failed(WallTime now) {
+  expire_robots(now);
+  rescan_.retry_failed();
+}
+
+bool Frontier::recrawl(WallTime now, Duration older_than) {
+  expire_robots(now);
+  return rescan_.recrawl(now - std::chrono::floor<std::chrono::milliseconds>(older_than));
+}
+
+void Frontier::accept(Notice notice) {
+  std::visit([this](auto& message) { handle(message); }, notice);
+}
+
+void Frontier::recall(const PauseFile::Wait& wait) {
+  const auto is_as_new = [&](const CachedRobots& robots) {
+    return robots.fetched_at >= wait.rules_fetched_at;
+  };
+  if (!wait.rules_fetched_at ||
+      std::ranges::none_of(host_memory::load(store_.txn(), wait.pause.host).robots, is_as_new))
+    handle(wait.pause);
+}
+
+void Frontier::accept(const Block& block, std::span<FetchResult> results) {
+  RecordId id = store_.append(block);
+  for (FetchResult& result : results) {
+    store_.totals().bytes += result.bytes;
+    if (result.tally.outcome == Outcome::ok) health_.note_page(result.job.url, &result == results.data());
+    if (result.carried) {
+      carry_over(result.job, earlier_record(result.job), result.tally.change, *result.carried);
+    } else {
+      close(result.job, id++, result.tally);
+    }
+    for (LinkBatch& batch : result.links) admit(std::move(batch));
+  }
+}
+
+void Frontier::close(const FetchJob& job, RecordId id, const Tally& tally) {
+  const uint64_t paid_for = store_.totals().pages + (job.charge == Charge::paid ? 1 : 0);
+  admission_.close(job, id, tally);
+  dispatcher_.job_ended(job);
+  // A unit goes back to the budget if the URL was skipped, or has turned out to be a sitemap.
+  if (store_.totals().pages < paid_for) {
+    budget_.give(1);
+    budget_grew_ = true;
+  }
+}
+
+// The record that a refetch is to replace. It borrows from `decoder_`.
+const Record& Frontier::earlier_record(const FetchJob& job) {
+  return store_.read(admission_.record_of(job.url, job.purpose), decoder_);
+}
+
+void Frontier::carry_over(const FetchJob& job, Record earlier, Change change, const CarryOver& news) {
+  Page& page = earlier.page;
+  page.pass = static_cast<uint32_t>(store_.totals().pass);
+  page.change = change;
+  if (change == Change::unreachable) {
+    page.setback = {news.outcome, news.status, news.error};
+  } else {
+    page.fetched_at = news.at;
+    page.content.noindex |= news.noindex;
+  }
+  close(job, store_.append(page, earlier.kind), Tally::of(page, earlier.kind));
+}
+
+void Frontier::handle(const notice::Skip& skip) {
+  const auto& [job, veto] = skip;
+  // A URL that has been fetched keeps its page record, with the skip noted as a failure to fetch it again.
+  if (const RecordId id = job.visit == Visit::refetch ? admission_.record_of(job.url, job.purpose) : 0;
+      id != 0) {
+    if (const Record& earlier = store_.read(id, decoder_); earlier.kind != RecordKind::skipped) {
+      const Page& page = earlier.page;
+      const Change change =
+          is_good(page.outcome) ? Change::unreachable : change_if_still_failing(page, store_.totals().pass);
+      return carry_over(
+          job, earlier, change,
+          {.at = page.fetched_at, .error = fmt::format("{} ({})", name(veto.reason), veto.detail)});
+    }
+  }
+  const Skipped skipped{job.url,     job.provenance->parent, veto.reason,
+                        veto.detail, job.provenance->depth,  job.purpose};
+  close(job, store_.append(skipped), Tally::of(skipped));
+  if (veto.reason == SkipReason::https_unavailable) retry_over_http(job);
+}
+
+void Frontier::retry_over_http(const FetchJob& job) {
+  const std::string plain = with_plain_scheme(job.url);
+  add_root(plain, true);
+  // A walk keeps both schemes of a domain under one key, which has just been closed as skipped.
+  LinkBatch batch{.offer = job.purpose == Purpose::domain_root ? Offer::reconsider : Offer::seed};
+  rules_.propose(plain, job.purpose, batch);
+  admission_.admit(std::move(batch));
+}
+
+void Frontier::handle(const notice::Robots& robots) {
+  host_memory::remember(store_.txn(), robots.cached);
+  if (robots.sitemaps.empty() || rules_.walking()) return;
+  const Url file = Url::parse(robots.cached.origin + "/robots.txt").value();
+  std::vector<std::string> urls;
+  for (const std::string& written : robots.sitemaps) {
+    if (urls.size() == most_sitemaps_per_robots) break;
+    if (const auto url = file.resolve(written)) urls.push_back(url->str());
+  }
+  admit(filter_.listed_sitemaps(urls, file.str(), 0));
+}
+
+void Frontier::handle(const notice::Pause& pause) { host_memory::remember(store_.txn(), pause); }
+
+void Frontier::handle(RobotsHop& hop) {
+  const UrlView url(hop.url);
+  std::string host(url.host());
+  if (rules_.blocks(host)) {
+    RobotsHopResult result{std::move(hop),
+                           {RobotsReply::Kind::unavailable, "robots.txt redirects to a blocked domain"}};
+    handle(result);
+    return;
+  }
+  if (peers_ != nullptr && peers_->own(url)) return peers_->delegate(std::move(hop));
+  hop.trusted = rules_.scope().trusts(url);
+  send(std::move(host), std::move(hop));
+}
+
+void Frontier::handle(RobotsHopResult& result) {
+  const UrlView origin(result.hop.for_origin);
+  if (peers_ != nullptr && peers_->own(origin)) return peers_->answer(result);
+  std::string host(origin.host());
+  send(std::move(host), std::move(result));
+}
+
+void Frontier::send(std::string host, Delivery::Body body) {
+  HostMemory memory = host_memory::load(store_.txn(), host_id(host));
+  for (CachedRobots& robots : memory.robots) {
+    if (robots.fetched_at < robots_valid_from_) robots.fetched_at = {};
+  }
+  deliveries_.push_back({std::move(host), std::move(memory), std::move(body)});
+}
+
+// The settings may have been tightened since an earlier run queued the job's URL.
+bool Frontier::skip_if_now_vetoed(const FetchJob& job) {
+  if (!dispatcher_.from_earlier_run(job)) return false;
+  auto veto = rules_.veto(UrlView(job.url), job.purpose, *job.provenance);
+  if (!veto) veto = rules_.too_deep(job.purpose, job.provenance->depth);
+  if (veto) handle(notice::Skip{job, *veto});
+  return veto.has_value();
+}
+
+bool Frontier::serve(Instant now) {
+  // The rescan waits for the queues to empty, so that it sees every page whose links met the narrower scope.
+  if (scope_grew_ && drained()) {
+    set_scope_grew(false);
+    rescan_.widen();
+  }
+  rescan_.step();
+  if (refetches_only_ && !rescan_.done()) return false;
+  std::vector<JobBatch> batches;
+  bool caught_up = dispatcher_.dispatch(now, batches) && rescan_.done();
+  for (JobBatch& batch : batches) {
+    if (std::erase_if(batch.jobs, std::bind_front(&Frontier::skip_if_now_vetoed, this)) > 0)
+      caught_up = false;
+    if (batch.jobs.empty()) continue;
+    std::string host(UrlView(batch.jobs.front().url).host());
+    send(std::move(host), std::move(batch));
+  }
+  return caught_up;
+}
+
+void Frontier::commit() {
+  roots_.save(store_.txn());
+  health_.save(store_);
+  admission_.save();
+  store_.commit();
+}
+
+}  // namespace weft

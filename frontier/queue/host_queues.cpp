@@ -1,0 +1,99 @@
+#include "frontier/queue/host_queues.hpp"
+
+#include "frontier/queue/counters.hpp"
+#include "store/io/wire.hpp"
+
+namespace weft {
+namespace {
+
+// A chunk is loaded whole, so this is the step by which a host's share of memory grows.
+constexpr size_t entries_per_chunk = 16;
+
+std::string index_key(HostId host, ChunkPlace place) {
+  return wire::key(host, place.priority, place.position);
+}
+
+void scan_index(const Transaction& txn, HostId host, const std::function<bool(ChunkPlace)>& visit) {
+  txn.scan(Table::chunks, wire::key(host), [&](Row row) {
+    wire::Reader key(row.key);
+    return key.key_part() == host && visit({key.key_part(), key.key_part()});
+  });
+}
+
+}  // namespace
+
+HostQueues::HostQueues(CrawlStore& store) : store_(store) {
+  if (const auto last = store.txn().last(Table::turns)) next_turn_ = wire::Reader(last->key).key_part() + 1;
+}
+
+void HostQueues::push(HostId host, const Provenance& provenance, Visit visit,
+                      std::span<const QueueEntry> entries) {
+  const auto tail = load_counter<QueueTail>(store_, host);
+  std::optional<LogPosition> newest = tail.newest();
+  while (!entries.empty()) {
+    const auto part = entries.first(std::min(entries.size(), entries_per_chunk));
+    encoded_.clear();
+    QueueChunk::encode(newest, provenance, visit, part, encoded_);
+    newest = store_.queue_log().append(encoded_.view());
+    entries = entries.subspan(part.size());
+  }
+  if (!tail.has_turn()) store_.txn().append(Table::turns, wire::key(next_turn_++), wire::bytes_of(host));
+  save_counter(store_, host, QueueTail::of(newest, true));
+}
+
+void HostQueues::index_tail(HostId host) {
+  const auto tail = load_counter<QueueTail>(store_, host);
+  if (!tail.newest()) return;
+  for (std::optional<LogPosition> position = tail.newest(); position;) {
+    const QueueChunk chunk = read(*position);
+    store_.txn().put(Table::chunks, index_key(host, {chunk.priority(), *position}), {});
+    position = chunk.previous;
+  }
+  save_counter(store_, host, QueueTail::of(std::nullopt, true));
+}
+
+std::vector<ChunkPlace> HostQueues::front(HostId host, size_t count,
+                                          const std::function<bool(ChunkPlace)>& wanted) {
+  index_tail(host);
+  std::vector<ChunkPlace> places;
+  scan_index(store_.txn(), host, [&](ChunkPlace place) {
+    if (wanted(place)) places.push_back(place);
+    return places.size() < count;
+  });
+  return places;
+}
+
+void HostQueues::remove(HostId host, ChunkPlace place) {
+  store_.txn().erase(Table::chunks, index_key(host, place));
+}
+
+std::optional<Turn> HostQueues::turn_at_or_after(uint64_t number) {
+  if (number >= next_turn_) return std::nullopt;
+  const auto row = store_.txn().at_or_after(Table::turns, wire::key(number));
+  if (!row) return std::nullopt;
+  return Turn{wire::Reader(row->key).key_part(), wire::Reader(row->value).fixed<HostId>()};
+}
+
+void HostQueues::end_turn(Turn turn) {
+  store_.txn().erase(Table::turns, wire::key(turn.number));
+  if (front(turn.host, 1, [](ChunkPlace) { return true; }).empty()) {
+    save_counter(store_, turn.host, QueueTail());
+  } else {
+    store_.txn().append(Table::turns, wire::key(next_turn_++), wire::bytes_of(turn.host));
+  }
+}
+
+void for_each_chunk(const Transaction& txn, FrameReader& log, HostId host,
+                    const std::function<bool(const QueueChunk&)>& visit) {
+  const auto tail =
+      unpack_counter<QueueTail>(SeenSet::find_committed(txn, counter_key<QueueTail>(host)).value_or(0));
+  for (std::optional<LogPosition> position = tail.newest(); position;) {
+    const QueueChunk chunk = QueueChunk::decode(log.read(*position).payload);
+    if (!visit(chunk)) return;
+    position = chunk.previous;
+  }
+  scan_index(txn, host,
+             [&](ChunkPlace place) { return visit(QueueChunk::decode(log.read(place.position).payload)); });
+}
+
+}  // namespace weft

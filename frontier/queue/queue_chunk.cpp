@@ -1,0 +1,105 @@
+#include "frontier/queue/queue_chunk.hpp"
+
+#include "store/io/tagged_fields.hpp"
+
+namespace weft {
+namespace {
+
+using wire::put_number;
+
+// With `has_tagged_fields`, a text that holds tagged fields comes just before the entries. New fields go
+// there.
+enum Flag : uint8_t {
+  scheme_guessed = 1,
+  refetch = 2,
+  fresh_cookies = 4,
+  has_previous = 8,
+  has_tagged_fields = 16
+};
+
+void put_previous_fetch(Buffer& out, const PreviousFetch& previous) {
+  wire::put_text(out, previous.etag);
+  wire::put_text(out, previous.last_modified);
+  wire::put_text(out, previous.archive_digest);
+  wire::put_time(out, previous.archived_at);
+  put_number(out, previous.digest);
+  for (const bool fact : {previous.good, previous.hashed, previous.noindex, previous.requisites_sought})
+    put_number(out, fact ? 1 : 0);
+  put_number(out, static_cast<uint64_t>(previous.if_still_failing));
+}
+
+PreviousFetch take_previous_fetch(wire::Reader& in) {
+  return {.etag = std::string(in.text()),
+          .last_modified = std::string(in.text()),
+          .archive_digest = std::string(in.text()),
+          .archived_at = in.time(),
+          .digest = in.number(),
+          .good = in.number() != 0,
+          .hashed = in.number() != 0,
+          .noindex = in.number() != 0,
+          .requisites_sought = in.number() != 0,
+          .if_still_failing = in.below<Change>(change_names.size())};
+}
+
+// The head holds what the chunk's entries share.
+void put_head(Buffer& out, const Provenance& provenance, Visit visit) {
+  wire::put_text(out, provenance.parent);
+  put_number(out, provenance.depth);
+  put_number(out, (provenance.scheme_guessed ? scheme_guessed : 0) | (visit == Visit::refetch ? refetch : 0) |
+                      (provenance.fresh_cookies ? fresh_cookies : 0) |
+                      (provenance.previous ? has_previous : 0));
+  put_number(out, provenance.repeated.body);
+  put_number(out, provenance.repeated.menu);
+  put_number(out, provenance.repeated.words);
+  put_number(out, provenance.repeated.weight);
+  put_number(out, provenance.redirects.size());
+  for (const uint32_t hash : provenance.redirects) put_number(out, hash);
+  if (provenance.previous) put_previous_fetch(out, *provenance.previous);
+}
+
+void take_head(wire::Reader& in, QueueChunk& chunk) {
+  Provenance& provenance = chunk.provenance;
+  provenance = {std::string(in.text()), static_cast<uint16_t>(in.number())};
+  const uint64_t flags = in.number();
+  chunk.visit = (flags & refetch) != 0 ? Visit::refetch : Visit::first;
+  provenance.scheme_guessed = (flags & scheme_guessed) != 0;
+  provenance.fresh_cookies = (flags & fresh_cookies) != 0;
+  provenance.repeated = {static_cast<uint32_t>(in.number()), static_cast<uint32_t>(in.number()),
+                         static_cast<uint32_t>(in.number()), static_cast<uint8_t>(in.number())};
+  provenance.redirects.resize(in.count());
+  for (uint32_t& hash : provenance.redirects) hash = static_cast<uint32_t>(in.number());
+  if ((flags & has_previous) != 0) provenance.previous = take_previous_fetch(in);
+  if ((flags & has_tagged_fields) == 0) return;
+  wire::Reader fields(in.text());
+  wire::skip_tagged_fields(fields);
+}
+
+}  // namespace
+
+void QueueChunk::encode(std::optional<LogPosition> previous, const Provenance& provenance, Visit visit,
+                        std::span<const QueueEntry> entries, Buffer& out) {
+  put_number(out, previous ? *previous + 1 : 0);
+  put_head(out, provenance, visit);
+  std::string_view last = provenance.parent;
+  for (const QueueEntry& entry : entries) {
+    wire::put_difference(out, entry.url, std::exchange(last, entry.url));
+    put_number(out, entry.generation << 3 | static_cast<unsigned>(entry.purpose));
+  }
+}
+
+QueueChunk QueueChunk::decode(std::string_view bytes) {
+  wire::Reader in(bytes);
+  QueueChunk chunk;
+  if (const uint64_t previous = in.number(); previous != 0) chunk.previous = previous - 1;
+  take_head(in, chunk);
+  while (!in.done()) {
+    std::string url =
+        in.difference(chunk.entries.empty() ? chunk.provenance.parent : chunk.entries.back().url);
+    const uint64_t bits = in.number();
+    chunk.entries.push_back(
+        {std::move(url), static_cast<Purpose>(bits & 7), static_cast<uint8_t>(bits >> 3)});
+  }
+  return chunk;
+}
+
+}  // namespace weft

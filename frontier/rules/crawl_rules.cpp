@@ -1,0 +1,121 @@
+#include "frontier/rules/crawl_rules.hpp"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include "core/domain.hpp"
+#include "frontier/rules/traps.hpp"
+
+namespace weft {
+namespace {
+
+constexpr uint16_t deepest_sitemap_index = 5;
+
+const re2::RE2* first_match(const std::vector<std::unique_ptr<re2::RE2>>& patterns, std::string_view url) {
+  for (const auto& pattern : patterns) {
+    if (re2::RE2::PartialMatch({url.data(), url.size()}, *pattern)) return pattern.get();
+  }
+  return nullptr;
+}
+
+int current_year() {
+  return static_cast<int>(
+      std::chrono::year_month_day(std::chrono::floor<std::chrono::days>(wall_now())).year());
+}
+
+}  // namespace
+
+CrawlRules::CrawlRules(const ScopeSettings& settings)
+    : settings_(settings),
+      scope_(settings.mode),
+      blocked_(settings.block.begin(), settings.block.end()),
+      this_year_(current_year()) {
+  for (const std::string& pattern : settings.include) include_.push_back(std::make_unique<re2::RE2>(pattern));
+  for (const std::string& pattern : settings.exclude) exclude_.push_back(std::make_unique<re2::RE2>(pattern));
+}
+
+CrawlRules::~CrawlRules() = default;
+
+std::string_view CrawlRules::walk_domain(std::string_view host) const {
+  return weft::walk_domain(host, settings_.walk_group);
+}
+
+Fingerprint CrawlRules::key_of(UrlView url, Purpose purpose) const {
+  return purpose == Purpose::domain_root ? hash128(walk_domain(url.host())) : fingerprint(url, purpose);
+}
+
+bool CrawlRules::blocks(std::string_view host) const {
+  if (blocked_.empty()) return false;
+  if (host.ends_with('.')) host.remove_suffix(1);
+  for (; !blocked_.contains(host); host.remove_prefix(host.find('.') + 1)) {
+    if (host.find('.') == std::string_view::npos) return false;
+  }
+  return true;
+}
+
+std::optional<Veto> CrawlRules::veto(UrlView url, Purpose purpose, const Provenance& provenance) const {
+  if (blocks(url.host())) return Veto{SkipReason::blocked, "scope.block"};
+  if (provenance.parent.empty()) return std::nullopt;  // A seed is wanted whatever it looks like.
+  // A sitemap has depth 0 if robots.txt names it.
+  if (purpose == Purpose::sitemap && provenance.depth == 0 && !settings_.sitemaps)
+    return Veto{SkipReason::excluded, "scope.sitemaps is false"};
+  if (purpose == Purpose::sitemap && !scope_.covers_host(url.host()))
+    return Veto{SkipReason::excluded, "a sitemap on a host outside the scope"};
+  if (const re2::RE2* pattern = first_match(exclude_, url.str())) {
+    return Veto{SkipReason::excluded, "scope.exclude has " + pattern->pattern()};
+  }
+  const bool is_page = purpose == Purpose::page || purpose == Purpose::domain_root;
+  if (is_page && provenance.depth > 0 && !include_.empty() && first_match(include_, url.str()) == nullptr) {
+    return Veto{SkipReason::excluded, "no pattern of scope.include matches"};
+  }
+  if (!settings_.cut_traps) return std::nullopt;
+  if (auto trap = find_trap(url, provenance.parent, provenance.depth, this_year_))
+    return Veto{SkipReason::trap, *trap};
+  if (provenance.repeated.is_trap(url.str(), provenance.parent))
+    return Veto{SkipReason::trap, "the same page at ever longer URLs"};
+  return std::nullopt;
+}
+
+std::optional<Veto> CrawlRules::too_deep(Purpose purpose, uint16_t depth) const {
+  if (purpose == Purpose::sitemap) {
+    if (depth == 0 && settings_.max_depth == 0) return Veto{SkipReason::depth, "scope.max_depth is 0"};
+    if (depth <= deepest_sitemap_index) return std::nullopt;
+    return Veto{SkipReason::trap,
+                fmt::format("sitemap indexes nested more than {} deep", deepest_sitemap_index)};
+  }
+  const auto limit = settings_.max_depth;
+  // A walk lists the domains at its limit without fetching them. What a page needs is fetched at any depth.
+  const bool limited = purpose == Purpose::page || purpose == Purpose::domain_root;
+  if (limit && limited && (walking() ? depth >= *limit : depth > *limit)) {
+    return Veto{SkipReason::depth, fmt::format("scope.max_depth is {}", *limit)};
+  }
+  if (depth > std::max<int>(deepest_chain, limit.value_or(0) + 1)) {
+    return Veto{SkipReason::trap, fmt::format("a chain of more than {} links", deepest_chain)};
+  }
+  return std::nullopt;
+}
+
+bool CrawlRules::wants_as_page(UrlView url, const Provenance& provenance) const {
+  return scope_.covers(url) && !veto(url, Purpose::page, provenance) &&
+         !too_deep(Purpose::page, provenance.depth);
+}
+
+void CrawlRules::propose(std::string url, Purpose purpose, LinkBatch& batch) const {
+  const Fingerprint key = key_of(UrlView(url), purpose);
+  propose(std::move(url), purpose, key, batch);
+}
+
+void CrawlRules::propose(std::string url, Purpose purpose, const Fingerprint& key, LinkBatch& batch) const {
+  const UrlView view(url);
+  const HostId host = host_id(view.host());
+  const bool same_host = !batch.candidates.empty() && batch.candidates.back().host == host;
+  const HostId domain = same_host ? batch.candidates.back().domain : host_id(registrable_domain(view.host()));
+  auto objection = veto(view, purpose, batch.provenance);
+
+  const auto family = settings_.cut_traps && !objection && !batch.provenance.parent.empty()
+                          ? find_family(view, batch.provenance)
+                          : std::nullopt;
+  batch.candidates.push_back({std::move(url), purpose, key, host, domain, std::move(objection), family});
+}
+
+}  // namespace weft

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "frontier/rules/link_batch.hpp"
+#include "frontier/rules/scope.hpp"
+
+namespace re2 {
+class RE2;
+}
+
+namespace weft {
+
+// All that the settings say about a URL by itself, without knowing what the crawl has seen. Any thread may
+// use it.
+class CrawlRules {
+ public:
+  explicit CrawlRules(const ScopeSettings& settings);
+  ~CrawlRules();
+
+  const ScopeSettings& settings() const { return settings_; }
+  Scope& scope() { return scope_; }
+  const Scope& scope() const { return scope_; }
+
+  bool walking() const { return settings_.mode == ScopeMode::walk; }
+  // What a walk counts as one domain.
+  std::string_view walk_domain(std::string_view host) const;
+
+  // The key under which the seen-set holds a URL.
+  Fingerprint key_of(UrlView url, Purpose purpose) const;
+
+  // Whether scope.block names the host or a domain above it.
+  bool blocks(std::string_view host) const;
+  // Why the block list, the patterns or the trap rules keep the URL out, if they do.
+  std::optional<Veto> veto(UrlView url, Purpose purpose, const Provenance& provenance) const;
+  std::optional<Veto> too_deep(Purpose purpose, uint16_t depth) const;
+  // Whether a URL that was met as a link to check is now wanted as a page, because the scope has grown.
+  bool wants_as_page(UrlView url, const Provenance& provenance) const;
+
+  // Appends `url` to the candidates of `batch`, with its keys and any veto.
+  void propose(std::string url, Purpose purpose, LinkBatch& batch) const;
+  // The same, for a caller that has its key_of() already.
+  void propose(std::string url, Purpose purpose, const Fingerprint& key, LinkBatch& batch) const;
+
+ private:
+  using Patterns = std::vector<std::unique_ptr<re2::RE2>>;
+
+  const ScopeSettings& settings_;
+  Scope scope_;
+  Patterns include_;
+  Patterns exclude_;
+  std::unordered_set<std::string_view> blocked_;
+  int this_year_;
+};
+
+}  // namespace weft

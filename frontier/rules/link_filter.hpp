@@ -1,0 +1,55 @@
+#pragma once
+
+#include "frontier/rules/crawl_rules.hpp"
+#include "frontier/rules/known_urls.hpp"
+#include "store/record.hpp"
+
+namespace weft {
+
+// Picks from a page the URLs to offer to the crawl. Most links of a page were also on the pages before it, so
+// the filter remembers the links that it has passed on and drops them next time. Each thread owns one.
+class LinkFilter {
+ public:
+  explicit LinkFilter(const CrawlRules& rules, const KnownUrls* known = nullptr);
+
+  // For a page that has just been fetched. `provenance` is how the page itself was reached, and `set_cookies`
+  // is what brings_cookies() says of its response.
+  LinkBatch links_of_page(const Page& page, const Provenance& provenance, bool set_cookies);
+  // For a record, which does not say how its page was reached. A refresh is taken as an ordinary link, so
+  // that a chain of refreshes that was cut for its length does not start again.
+  LinkBatch links_of_stored_page(const Page& page, RecordKind kind);
+  LinkBatch listed_pages(const Page& sitemap);
+  LinkBatch listed_sitemaps(const std::vector<std::string>& urls, std::string_view parent,
+                            uint16_t depth) const;
+
+ private:
+  // A slot of the cache. It holds most of a URL's hash, and in 16 bits the depth at which it was passed on.
+  struct Recent {
+    uint64_t low = 0;
+    uint64_t high_and_depth = 0;
+  };
+
+  struct HashedUrl {
+    std::string_view url;
+    Hash128 hash = hash128(url);
+  };
+
+  std::optional<LinkBatch> follow_refresh(const Page& page, const Provenance& provenance,
+                                          bool set_cookies) const;
+  bool is_lost_as_a_link(std::string_view url, const Page& page) const;
+  LinkBatch ordinary_links(const Page& page, const Provenance& provenance);
+  LinkBatch follow_redirect(const Page& page, const Provenance& provenance, bool set_cookies) const;
+  void offer_link(const HashedUrl& link, LinkBatch& batch);
+  void offer_links(const Page& page, LinkBatch& batch);
+  void offer(const HashedUrl& link, Purpose purpose, LinkBatch& batch);
+  Recent& slot_of(const Hash128& hash) { return recent_[(hash.high & 0xFFFF) % recent_.size()]; }
+  bool is_recent(const Hash128& hash, uint16_t depth);
+  void remember(const Hash128& hash, uint16_t depth);
+
+  const CrawlRules& rules_;
+  const KnownUrls* known_;
+  std::vector<Recent> recent_;
+  std::vector<HashedUrl> followed_;
+};
+
+}  // namespace weft

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "frontier/rules/repeated_pages.hpp"
+
+namespace weft {
+
+// What the crawl kept from the last fetch of a URL. A refetch is compared with it, and sends its validators.
+struct PreviousFetch {
+  std::string etag;
+  std::string last_modified;
+  std::string archive_digest;
+  WallTime archived_at;
+  uint64_t digest = 0;  // A hash of the body, of the redirect's target, or else of the validators.
+  bool good = false;    // The fetch gave a page or a redirect, and did not fail.
+  bool hashed = false;  // The body was downloaded, so `digest` is its hash.
+  bool noindex = false;
+  bool requisites_sought = false;
+  Change if_still_failing = Change::unchanged;  // See change_if_still_failing().
+  bool operator==(const PreviousFetch&) const = default;
+};
+
+// How the crawl reached some URLs. The links that were found together share one.
+struct Provenance {
+  std::string parent;           // The page that linked or redirected to them. A seed has none.
+  uint16_t depth = 0;           // Seeds, and what they redirect to, have depth 0.
+  bool scheme_guessed = false;  // See Seed.
+
+  // A hash of each URL in the chain of redirects that led here, in order.
+  std::vector<uint32_t> redirects;
+  // That chain has set a cookie, so a URL that comes twice in it may answer differently the second time.
+  bool fresh_cookies = false;
+
+  RepeatedPages repeated;
+
+  std::optional<PreviousFetch> previous;  // Set when a stored page is fetched again.
+  bool operator==(const Provenance&) const = default;
+};
+
+}  // namespace weft

@@ -1,0 +1,48 @@
+#include "frontier/rules/redirect.hpp"
+
+#include <fmt/core.h>
+
+#include "store/seen/fingerprint.hpp"
+
+namespace weft {
+
+std::optional<Url> redirect_target(const Response& response, std::string_view url) {
+  if (response.status / 100 != 3 || response.status == 304 || response.location.empty()) return std::nullopt;
+  // A header has no charset, so browsers send its bytes back as they came.
+  std::string reference;
+  for (const char byte : response.location) {
+    const auto value = static_cast<uint8_t>(byte);
+    reference += value < 0x80 ? std::string(1, byte) : fmt::format("%{:02X}", value);
+  }
+  return Url::parse(url).value().resolve(reference);
+}
+
+uint32_t redirect_hash(std::string_view url) { return static_cast<uint32_t>(fingerprint(UrlView(url)).low); }
+
+bool has_redirected(std::string_view url, const Provenance& provenance) {
+  return std::ranges::count(provenance.redirects, redirect_hash(url)) > 0;
+}
+
+Provenance after_redirect(const Page& from, const Provenance& provenance) {
+  Provenance next{.parent = std::string(from.url), .depth = from.depth, .redirects = provenance.redirects};
+  next.redirects.push_back(redirect_hash(from.url));
+  return next;
+}
+
+bool closes_cycle(std::string_view url, std::string_view target, const Provenance& provenance) {
+  return redirect_hash(target) == redirect_hash(url) || has_redirected(target, provenance);
+}
+
+bool brings_cookies(const Response& response, std::string_view url, const Provenance& provenance) {
+  return response.cookies_changed || (response.cookies_offered && !has_redirected(url, provenance));
+}
+
+std::string_view redirect_loop(std::string_view url, std::string_view target, const Provenance& provenance,
+                               bool set_cookies) {
+  if (provenance.redirects.size() >= most_redirects) return "more than 20 redirects in a row";
+  if (closes_cycle(url, target, provenance) && !set_cookies && !provenance.fresh_cookies)
+    return "the redirects form a cycle";
+  return {};
+}
+
+}  // namespace weft

@@ -1,0 +1,71 @@
+#include "frontier/rules/revisit.hpp"
+
+#include "store/io/wire.hpp"
+
+namespace weft {
+namespace {
+
+uint64_t digest_of(const Page& page) {
+  if (!page.redirect_to.empty()) return hash64(page.redirect_to, page.status);
+  if (page.content_hash) return hash64(wire::bytes_of(*page.content_hash));
+  return hash64(page.etag, hash64(page.last_modified));  // The body was not downloaded.
+}
+
+bool is_same(const Page& now, const PreviousFetch& previous) {
+  if (now.content.noindex != previous.noindex) return false;
+  // Turning WARC on or off changes which bodies are downloaded, and then only validators can be compared.
+  if (now.content_hash.has_value() != previous.hashed && now.redirect_to.empty() &&
+      !(now.etag.empty() && now.last_modified.empty()))
+    return now.etag == previous.etag && now.last_modified == previous.last_modified;
+  return digest_of(now) == previous.digest;
+}
+
+Change compare(const Page& now, const PreviousFetch& previous) {
+  // A recrawl fetches each URL of a redirect loop by itself, so the URL that closed the loop now gives an
+  // ordinary redirect. If it leads where it did before, the page is not new.
+  const bool same_redirect = !now.redirect_to.empty() && digest_of(now) == previous.digest;
+  if (!previous.good)
+    return is_good(now.outcome) && !same_redirect ? Change::added : previous.if_still_failing;
+  if (now.status == 304)
+    return now.content.noindex && !previous.noindex ? Change::changed : Change::unchanged;
+  if (now.status == 404 || now.status == 410) return Change::gone;
+  if (!is_good(now.outcome)) return Change::unreachable;
+  return is_same(now, previous) ? Change::unchanged : Change::changed;
+}
+
+}  // namespace
+
+bool is_good(Outcome outcome) {
+  return outcome == Outcome::ok || outcome == Outcome::redirect || outcome == Outcome::too_large ||
+         outcome == Outcome::too_complex;
+}
+
+Change change_if_still_failing(const Page& page, uint64_t pass) {
+  return page.pass == pass ? page.change : Change::unchanged;
+}
+
+PreviousFetch previous_fetch_of(const Page& page, uint64_t pass) {
+  PreviousFetch previous{.digest = digest_of(page),
+                         .good = is_good(page.outcome),
+                         .hashed = page.content_hash.has_value(),
+                         .noindex = page.content.noindex,
+                         .requisites_sought = page.requisites_sought,
+                         .if_still_failing = change_if_still_failing(page, pass)};
+  // Validators are kept only if the record is as complete as a new fetch would be, since a 304 leaves it so.
+  if (previous.good && page.outcome != Outcome::redirect && page.truncation != Truncation::disconnect) {
+    previous.etag = page.etag;
+    previous.last_modified = page.last_modified;
+    previous.archive_digest = page.archive_digest;
+    previous.archived_at = page.archived_at;
+  }
+  return previous;
+}
+
+Change change_of(const Page& now, const std::optional<PreviousFetch>& previous) {
+  const Change change = previous ? compare(now, *previous) : Change::added;
+  // New settings can have a page fetched again outside a recrawl, and failing at that must not cost its
+  // content.
+  return now.pass == 0 && change != Change::unreachable ? Change::none : change;
+}
+
+}  // namespace weft

@@ -1,0 +1,75 @@
+#include "frontier/rules/scope.hpp"
+
+#include <mutex>
+
+#include "core/domain.hpp"
+
+namespace weft {
+namespace {
+
+std::string endpoint(UrlView url) { return std::string(url.host()) + ':' + std::to_string(url.port()); }
+
+// The scheme is left out, since so many sites move from one to the other.
+std::string_view authority_and_path(UrlView url) {
+  return {url.authority().data(), url.authority().size() + url.path().size()};
+}
+
+// "/docs/", "/docs" and "/docs/index.html" all stand for the directory /docs.
+std::string_view directory_of(UrlView url) {
+  const std::string_view whole = authority_and_path(url);
+  const size_t slash = whole.rfind('/');
+  const std::string_view last = whole.substr(slash + 1);
+  const size_t dot = last.rfind('.');
+  const bool is_file =
+      dot != std::string_view::npos && last.find_first_not_of("0123456789x", dot + 1) != last.npos;
+  return last.empty() || is_file ? whole.substr(0, slash) : whole;
+}
+
+}  // namespace
+
+void Scope::add_root(UrlView url, bool typed) {
+  const std::unique_lock lock(mutex_);
+  const std::string_view host = url.host();
+  // The scope tells "a.test." from "a.test", or one stray link would have the whole site crawled twice.
+  hosts_.insert({hash64(host), host_id(host)});
+  if (mode_ == ScopeMode::site && host.starts_with("www.")) sites_.insert(hash64(without_www(host)));
+  if (mode_ == ScopeMode::prefix) prefixes_.insert(hash64(directory_of(url)));
+  if (typed && (host == "localhost" || is_ip_literal(host))) trusted_.insert(endpoint(url));
+}
+
+bool Scope::covers_host_unlocked(std::string_view host) const {
+  if (mode_ != ScopeMode::site) return hosts_.contains(hash64(host));
+  for (;; host.remove_prefix(host.find('.') + 1)) {
+    const HostId id = hash64(host);
+    if (hosts_.contains(id) || sites_.contains(id)) return true;
+    if (host.find('.') == std::string_view::npos) return false;
+  }
+}
+
+bool Scope::covers_host(std::string_view host) const {
+  if (mode_ == ScopeMode::any || mode_ == ScopeMode::walk) return true;
+  const std::shared_lock lock(mutex_);
+  return covers_host_unlocked(host);
+}
+
+bool Scope::covers(UrlView url) const {
+  if (mode_ != ScopeMode::prefix) return covers_host(url.host());
+  const std::shared_lock lock(mutex_);
+  if (!covers_host_unlocked(url.host())) return false;
+  for (std::string_view prefix = authority_and_path(url);; prefix = prefix.substr(0, prefix.rfind('/'))) {
+    if (prefixes_.contains(hash64(prefix))) return true;
+    if (prefix.size() == url.authority().size()) return false;
+  }
+}
+
+bool Scope::has_root_on(HostId host) const {
+  const std::shared_lock lock(mutex_);
+  return hosts_.contains(host);
+}
+
+bool Scope::trusts(UrlView url) const {
+  const std::shared_lock lock(mutex_);
+  return !trusted_.empty() && trusted_.contains(endpoint(url));
+}
+
+}  // namespace weft

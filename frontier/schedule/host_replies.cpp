@@ -1,0 +1,173 @@
+// What a host's responses and failures change: its rests, its retries, its robots.txt rules and its health.
+
+#include <fmt/core.h>
+
+#include "frontier/health/backoff.hpp"
+#include "frontier/health/blame.hpp"
+#include "frontier/schedule/address_gate.hpp"
+#include "frontier/schedule/host_state.hpp"
+#include "frontier/schedule/retry_policy.hpp"
+#include "frontier/schedule/robots_reply.hpp"
+
+namespace weft {
+namespace {
+
+using namespace std::chrono_literals;
+
+// An origin that was given up on is tried again after this long, if it is still getting URLs.
+constexpr Duration give_up_time = 1h;
+// A host is set aside after this many 429s or 503s in a row. At the default retry delay they take an hour.
+constexpr uint32_t most_refusals = 50;
+// A rest that the host gave no length for grows with each refusal, but only this many times.
+constexpr uint32_t most_rest_steps = 5;
+
+// Whether an https origin that fails in this way may be a site that only speaks http.
+bool http_may_work(Failure failure) {
+  return failure == Failure::refused || failure == Failure::unreachable ||
+         failure == Failure::connect_timeout || failure == Failure::tls_handshake ||
+         failure == Failure::proxy_refused;
+}
+
+}  // namespace
+
+void HostState::complete(Permit permit, Response response, Instant now) {
+  if (response.address) address_ = address_key(*response.address);
+  const std::string_view origin_name = UrlView(permit.url).origin();
+  if (permit.is_for<ask::Address>()) {
+    resolving_ = false;
+    looked_up_ = response.failure == Failure::none;
+    if (!looked_up_) origin_failed(origin(origin_name), response.failure, response.error, false, now);
+    return;
+  }
+
+  --in_flight_;
+  last_contact_ = now;
+  if (response.status != 0) {
+    context_.network.answered(name_, permit.started);
+    note_response(response, now);
+  }
+  if (permit.is_for<ask::Probe>()) return;
+  if (auto* hop = std::get_if<RobotsHop>(&permit.reason)) {
+    context_.notices.emplace_back(
+        RobotsHopResult{std::move(*hop), read_robots_reply(response, permit.url, context_.decoder)});
+    return;
+  }
+
+  OriginState& asked = origin(origin_name);
+  --asked.in_flight;
+  if (response.status != 0 && !asked.probe_target) {
+    asked.health.note_answer();
+    asked.probe_target = {asked.name + "/robots.txt", permit.trusted};
+  }
+  if (auto* job = std::get_if<FetchJob>(&permit.reason)) {
+    complete_job(asked, std::move(*job), std::move(response), now);
+  } else {
+    complete_robots(asked, read_robots_reply(response, permit.url, context_.decoder), 0, now);
+  }
+}
+
+// Counts a response of any kind, and starts a rest if it asks for one.
+void HostState::note_response(const Response& response, Instant now) {
+  ++responses_;
+  response_time_ += response.elapsed;
+  refusals_ = asks_for_rest(response.status) ? refusals_ + 1 : 0;
+  // RFC 9110 10.2.3 lets a redirect ask for a wait too.
+  if (refusals_ == 0 && !(response.status / 100 == 3 && response.retry_after)) return;
+  const Duration default_rest =
+      backoff(context_.settings.fetch.retry_delay, std::min(refusals_, most_rest_steps), context_.random());
+  rest_until_ =
+      std::max(rest_until_, now + response.retry_after.value_or(std::min(default_rest, longest_wait / 2)));
+  context_.notices.emplace_back(
+      notice::Pause{id_, {context_.epoch.to_wall(now), context_.epoch.to_wall(rest_until_)}});
+  if (refusals_ >= most_refusals) {
+    set_aside_ = fmt::format("{} answered 429 or 503 {} times in a row", name_, refusals_);
+  }
+}
+
+void HostState::complete_job(OriginState& origin, FetchJob job, Response response, Instant now) {
+  if (concerns_origin(response.failure)) {
+    origin.retry(std::move(job), now);
+    origin_failed(origin, response.failure, response.error, false, now);
+    return;
+  }
+  origin.health.recover();
+  const FetchSettings& fetch = context_.settings.fetch;
+  const bool rest_is_too_long = response.retry_after.value_or(Duration()) >= longest_wait;
+  if (job.attempts >= retries_for(response, fetch.retries) || rest_is_too_long) {
+    finish(std::move(job), std::move(response));
+    return;
+  }
+  ++job.attempts;
+  job.last_status = response.status >= 400 ? response.status : 0;
+  const Duration wait =
+      response.retry_after.value_or(backoff(fetch.retry_delay, job.attempts, context_.random()));
+  origin.retry(std::move(job), now + wait);
+}
+
+void HostState::complete_robots(OriginState& origin, RobotsReply reply, uint8_t hops, Instant now) {
+  if (reply.kind == RobotsReply::Kind::redirect && hops < most_robots_redirects) {
+    context_.notices.emplace_back(
+        RobotsHop{std::move(reply.text), origin.name, static_cast<uint8_t>(hops + 1)});
+    return;
+  }
+  origin.awaiting_rules = false;
+  if (reply.kind == RobotsReply::Kind::file || reply.kind == RobotsReply::Kind::redirect) {
+    // RFC 9309 2.3.1.2: too many redirects count as no file.
+    adopt_rules(origin, reply.kind == RobotsReply::Kind::file ? reply.text : "", now);
+  } else {
+    const bool network_works = hops > 0;  // The redirect before this hop was answered.
+    origin_failed(origin, reply.failure, reply.text, network_works, now);
+  }
+}
+
+void HostState::adopt_rules(OriginState& origin, std::string_view file, Instant now) {
+  const RobotsRules& rules =
+      origin.rules.emplace(RobotsRules::parse(file, context_.settings.politeness.agent));
+  origin.rules_expire = now + robots_lifetime;
+  origin.health.recover();
+  crawl_delay_ = {};
+  for (const OriginState& any : origins_) {
+    if (any.rules) crawl_delay_ = std::max(crawl_delay_, any.rules->crawl_delay().value_or(Duration()));
+  }
+  context_.notices.emplace_back(notice::Robots{
+      {origin.name, rules.compact(), context_.epoch.to_wall(now)}, rules.sitemaps(), rules.crawl_delay()});
+}
+
+void HostState::origin_failed(OriginState& origin, Failure failure, const std::string& error,
+                              bool network_works, Instant now) {
+  using Diagnosis = OriginHealth::Diagnosis;
+  const bool past_robots = origin.rules || !context_.settings.politeness.robots;
+  const Diagnosis diagnosis =
+      origin.health.diagnose({failure, now, network_works, past_robots}, context_.network,
+                             context_.settings.fetch, context_.random());
+  if (diagnosis == Diagnosis::outage) context_.notices.emplace_back(notice::Outage{error});
+  if (diagnosis != Diagnosis::failing && diagnosis != Diagnosis::dead) return;
+  if (!origin.health.has_answered() && http_may_work(failure)) fall_back_to_http(origin, error);
+  if (diagnosis == Diagnosis::dead) give_up(origin, failure, error, now);
+}
+
+void HostState::give_up(OriginState& origin, Failure failure, const std::string& error, Instant now) {
+  const Instant until = now + give_up_time;
+  if (origin.rules && !concerns_origin(failure)) {
+    // Only the renewal of robots.txt fails, and RFC 9309 2.4 lets the old copy stand.
+    origin.rules_expire = until;
+    origin.health.recover();
+  } else if (failure == Failure::private_address) {
+    origin.given_up = {Failure::none, {SkipReason::private_address, error}, until};
+  } else {
+    origin.given_up = {failure, {SkipReason::robots_unavailable, error}, until};
+  }
+}
+
+// Skips the seeds that were typed without a scheme. The frontier then queues each of them again with http.
+void HostState::fall_back_to_http(OriginState& origin, const std::string& error) {
+  const auto skip_if_guessed = [&](FetchJob& job) {
+    if (!job.provenance->scheme_guessed) return false;
+    skip(std::move(job), {SkipReason::https_unavailable, error});
+    return true;
+  };
+  origin.ready.remove_if(skip_if_guessed);
+  origin.retries.remove_if([&](OriginState::Retry& retry) { return skip_if_guessed(retry.job); });
+}
+
+}  // namespace weft

@@ -1,0 +1,266 @@
+// What a host is asked next, and when.
+
+#include "frontier/schedule/host_state.hpp"
+
+#include <fmt/core.h>
+
+#include "frontier/schedule/retry_policy.hpp"
+
+namespace weft {
+namespace {
+
+constexpr size_t most_idle_origins = 8;
+
+}  // namespace
+
+HostState::HostState(std::string name, const HostMemory& memory, HostContext& context, Instant now)
+    : context_(context),
+      name_(std::move(name)),
+      id_(host_id(name_)),
+      last_contact_(context.epoch.quiet_since) {
+  const Rest& rest = memory.rest;
+  rest_until_ = std::min(context.epoch.to_instant(rest.from), now) + (rest.until - rest.from);
+  for (const CachedRobots& cached : memory.robots) recall(cached, &cached == &memory.robots.back(), now);
+}
+
+void HostState::recall(const CachedRobots& cached, bool is_latest, Instant now) {
+  OriginState& known = origin(cached.origin);
+  known.health.note_answer();
+  if (!context_.settings.politeness.robots) return;
+  RobotsRules rules = RobotsRules::parse(cached.rules, context_.settings.politeness.agent);
+  const Duration asked = rules.crawl_delay().value_or(Duration());
+  const Instant expiry = std::min(context_.epoch.to_instant(cached.fetched_at), now) + robots_lifetime;
+  // A Crawl-delay this long sets the host aside, so its robots.txt would never be fetched again. Expired
+  // rules of that kind are therefore dropped, once the delay has been waited out.
+  if (asked >= longest_wait && now >= expiry && (!is_latest || last_contact_ + asked <= now)) return;
+  known.rules = std::move(rules);
+  known.rules_expire = expiry;
+  crawl_delay_ = std::max(crawl_delay_, asked);
+}
+
+OriginState& HostState::origin(std::string_view name) {
+  for (OriginState& known : origins_) {
+    if (known.name == name) return known;
+  }
+  if (origins_.size() >= most_idle_origins) {
+    const auto idle = std::find_if(origins_.begin(), origins_.end(), [](const OriginState& known) {
+      return !known.has_jobs() && known.in_flight == 0 && !known.awaiting_rules;
+    });
+    if (idle != origins_.end()) origins_.erase(idle);
+  }
+  return origins_.emplace_back(OriginState{.name = std::string(name)});
+}
+
+void HostState::accept(Delivery::Body message, Instant now) {
+  std::visit([&](auto& body) { take(body, now); }, message);
+}
+
+void HostState::take(JobBatch& batch, Instant) {
+  queued_ = batch.queued;
+  for (FetchJob& job : batch.jobs) {
+    OriginState& target = origin(UrlView(job.url).origin());
+    target.add(std::move(job));
+  }
+}
+
+void HostState::take(RobotsHop& hop, Instant) { hops_.push_back(std::move(hop)); }
+
+void HostState::take(RobotsHopResult& result, Instant now) {
+  complete_robots(origin(result.hop.for_origin), std::move(result.reply), result.hop.hops, now);
+}
+
+void HostState::take(ProbeTarget& target, Instant) {
+  origin(UrlView(target.url).origin()).probe_target = target;
+}
+
+bool HostState::probe() {
+  if (has_side_request() || !set_aside_.empty()) return false;
+  for (const OriginState& origin : origins_) {
+    if (!origin.probe_target || origin.health.is_failing()) continue;
+    probe_ = origin.probe_target;
+    return true;
+  }
+  return false;
+}
+
+Duration HostState::delay() const { return std::max(context_.settings.politeness.delay, crawl_delay_); }
+
+Instant HostState::next_allowed() const { return std::max(last_contact_ + delay(), rest_until_); }
+
+bool HostState::needs_rules(const OriginState& origin, Instant now) const {
+  return context_.settings.politeness.robots && now >= origin.rules_expire;
+}
+
+// When the origin next has a request to make, leaving the host's delay and rest aside.
+std::optional<Instant> HostState::work_at(const OriginState& origin, Instant now) const {
+  if (origin.awaiting_rules || origin.given_up) return std::nullopt;
+  // An origin that is failing is tried with one request at a time.
+  if (origin.health.is_failing() && origin.in_flight > 0) return std::nullopt;
+  const Instant earliest = std::max(now, origin.health.not_before());
+  if (!origin.ready.empty() && (origin.ready.front().charge != Charge::due || context_.budget.available()))
+    return earliest;
+  if (!origin.retries.empty()) return std::max(earliest, origin.retries.front().at);
+  return std::nullopt;
+}
+
+void HostState::set_aside_if_wait_too_long(Instant now) {
+  if (crawl_delay_ >= longest_wait && next_allowed() > now) {
+    set_aside_ = fmt::format("{} asks for a Crawl-delay of {}", name_, describe(crawl_delay_));
+  } else if (rest_until_ - now >= longest_wait - std::chrono::seconds(1)) {
+    set_aside_ = fmt::format("{} asks not to be visited before {}", name_,
+                             to_rfc3339(context_.epoch.to_wall(rest_until_)));
+  }
+}
+
+std::optional<Instant> HostState::due(Instant now) {
+  set_aside_if_wait_too_long(now);
+  if (!set_aside_.empty()) {
+    probe_.reset();
+    for (RobotsHop& hop : std::exchange(hops_, {})) {
+      context_.notices.emplace_back(
+          RobotsHopResult{std::move(hop), {RobotsReply::Kind::unavailable, set_aside_}});
+    }
+  }
+
+  std::optional<Instant> earliest;
+  if (has_side_request()) earliest = now;
+  for (OriginState& origin : origins_) {
+    end_jobs_without_request(origin, now);
+    if (const auto at = work_at(origin, now)) earliest = std::min(*at, earliest.value_or(*at));
+  }
+  const uint32_t connections =
+      crawl_delay_ > Duration() ? 1 : context_.settings.politeness.connections_per_host;
+  if (!earliest || resolving_ || in_flight_ >= connections) return std::nullopt;
+  return std::max(*earliest, next_allowed());
+}
+
+void HostState::end_jobs_without_request(OriginState& origin, Instant now) {
+  if (origin.given_up && now >= origin.given_up->until) {
+    origin.given_up.reset();
+    origin.health.recover();
+  }
+  while (!origin.retries.empty() && end_without_request(origin, origin.retries.front().job, now))
+    origin.retries.pop_front();
+  while (!origin.ready.empty() && end_without_request(origin, origin.ready.front(), now))
+    origin.ready.pop_front();
+}
+
+// If `job` is to get no request, this ends it, moves from it and returns true.
+bool HostState::end_without_request(OriginState& origin, FetchJob& job, Instant now) {
+  const std::string_view target = UrlView(job.url).target();
+  if (origin.rules && !needs_rules(origin, now) && !origin.rules->allows(target)) {
+    Veto veto{SkipReason::robots, origin.rules->explain(target).rule};
+    skip(std::move(job), std::move(veto));
+  } else if (!set_aside_.empty() && job.last_status != 0) {
+    const uint16_t status = job.last_status;
+    finish(std::move(job),
+           {.error = set_aside_, .started_at = context_.epoch.to_wall(now), .status = status});
+  } else if (!set_aside_.empty()) {
+    skip(std::move(job), {SkipReason::set_aside, set_aside_});
+  } else if (!origin.given_up) {
+    return false;
+  } else if (origin.given_up->failure == Failure::none) {
+    skip(std::move(job), origin.given_up->veto);
+  } else {
+    if (!pay_for(job)) return false;  // A failed page counts towards scope.max_pages like any other.
+    finish(std::move(job), {.failure = origin.given_up->failure,
+                            .error = origin.given_up->veto.detail,
+                            .started_at = context_.epoch.to_wall(now)});
+  }
+  return true;
+}
+
+void HostState::skip(FetchJob job, Veto veto) {
+  queued_ -= std::min<uint64_t>(queued_, 1);
+  context_.notices.emplace_back(notice::Skip{std::move(job), std::move(veto)});
+}
+
+void HostState::finish(FetchJob job, Response response) {
+  queued_ -= std::min<uint64_t>(queued_, 1);
+  context_.fetched.push_back({std::move(job), std::move(response)});
+}
+
+// Takes the unit of the page budget that the job owes, if any. Returns false if there is none left.
+bool HostState::pay_for(FetchJob& job) {
+  if (job.charge != Charge::due) return true;
+  if (!context_.budget.take()) return false;
+  job.charge = Charge::paid;
+  return true;
+}
+
+std::optional<FetchJob> HostState::next_job(OriginState& origin, Instant now) {
+  const bool retry_due = !origin.retries.empty() && origin.retries.front().at <= now;
+  // While a host refuses everything, the attempts are spread over its URLs so that none runs out of them.
+  if (!origin.ready.empty() && (!retry_due || refusals_ > 1) && pay_for(origin.ready.front())) {
+    FetchJob job = std::move(origin.ready.front());
+    origin.ready.pop_front();
+    return job;
+  }
+  if (!retry_due) return std::nullopt;
+  FetchJob job = std::move(origin.retries.front().job);
+  origin.retries.pop_front();
+  return job;
+}
+
+std::optional<Permit> HostState::permit(Instant now, bool resolve_first) {
+  Permit permit{.host = id_, .started = now, .delay = delay()};
+  if (probe_) {
+    permit.url = std::move(probe_->url);
+    permit.trusted = probe_->trusted;
+    permit.reason = ask::Probe();
+    probe_.reset();
+  } else if (!hops_.empty()) {
+    permit.url = hops_.front().url;
+    permit.trusted = hops_.front().trusted;
+    permit.reason = std::move(hops_.front());
+    hops_.pop_front();
+  } else if (!fill_from_origins(permit, resolve_first)) {
+    return std::nullopt;
+  }
+  if (permit.is_for<ask::Address>()) {
+    resolving_ = true;  // A look-up does not touch the host, so it starts no delay.
+  } else {
+    ++in_flight_;
+    last_contact_ = now;
+  }
+  return permit;
+}
+
+// Makes `permit` the next request of the first origin that has one. Returns false if none has.
+bool HostState::fill_from_origins(Permit& permit, bool resolve_first) {
+  const Instant now = permit.started;
+  const auto chosen = std::find_if(origins_.begin(), origins_.end(),
+                                   [&](const OriginState& origin) { return work_at(origin, now) == now; });
+  if (chosen == origins_.end()) return false;
+  OriginState& origin = *chosen;
+  permit.trusted = (origin.ready.empty() ? origin.retries.front().job : origin.ready.front()).trusted;
+  if (resolve_first && !looked_up_) {
+    permit.url = origin.name + "/";
+    permit.reason = ask::Address();
+    return true;
+  }
+  if (needs_rules(origin, now)) {
+    permit.url = origin.name + "/robots.txt";
+    permit.reason = ask::Robots();
+    origin.awaiting_rules = true;
+  } else if (auto job = next_job(origin, now)) {
+    permit.url = job->url;
+    permit.reason = std::move(*job);
+  } else {
+    return false;
+  }
+  ++origin.in_flight;
+  origins_.splice(origins_.end(), origins_, chosen);  // Origins take turns.
+  return true;
+}
+
+bool HostState::has_jobs() const {
+  return std::any_of(origins_.begin(), origins_.end(), [](const auto& origin) { return origin.has_jobs(); });
+}
+
+std::optional<Instant> HostState::idle_from() const {
+  if (has_jobs() || has_side_request() || in_flight_ > 0 || resolving_) return std::nullopt;
+  return next_allowed();
+}
+
+}  // namespace weft

@@ -1,0 +1,103 @@
+#pragma once
+
+#include "frontier/schedule/host_context.hpp"
+#include "frontier/schedule/origin_state.hpp"
+#include "frontier/schedule/permit.hpp"
+#include "store/status.hpp"
+
+namespace weft {
+
+// Where most of a host's time goes.
+enum class Wait : uint8_t { delay, rest, responses, retry, address, resolver, network, count };
+
+// Decides what one host name is asked next, and when: robots.txt first, the delays, rests and retries, and
+// when to give up. Every job that it is given leaves once, through HostContext, as fetched or as skipped.
+//
+// host_state.cpp chooses requests, host_replies.cpp takes their responses, and host_activity.cpp describes
+// the host for `weft status`.
+class HostState {
+ public:
+  HostState(std::string name, const HostMemory& memory, HostContext& context, Instant now);
+
+  HostId id() const { return id_; }
+  std::optional<uint64_t> address() const { return address_; }
+
+  void accept(Delivery::Body message, Instant now);
+  // Makes a probe the host's next request. Returns false if the host is failing, busy or set aside.
+  bool probe();
+
+  // Ends the jobs that need no request, and says when the next request may start. Returns nothing if that
+  // depends on a delivery, a response or the page budget.
+  std::optional<Instant> due(Instant now);
+  // Call this once the host is due. With `resolve_first`, a host whose address is unknown is looked up first.
+  std::optional<Permit> permit(Instant now, bool resolve_first);
+  void complete(Permit permit, Response response, Instant now);
+
+  bool has_jobs() const;
+  // The time from which the host can be forgotten without being impolite, or nothing while it has work.
+  std::optional<Instant> idle_from() const;
+
+  Wait wait(Instant now) const;
+  // The numbers of activity(), without the cost of making its text.
+  HostActivity figures(Instant now) const;
+  HostActivity activity(Instant now) const;
+
+ private:
+  void recall(const CachedRobots& cached, bool is_latest, Instant now);
+  void take(JobBatch& batch, Instant now);
+  void take(RobotsHop& hop, Instant now);
+  void take(RobotsHopResult& result, Instant now);
+  void take(ProbeTarget& target, Instant now);
+
+  Duration delay() const;
+  Duration mean_response() const;
+  Instant next_allowed() const;
+  OriginState& origin(std::string_view name);
+  bool has_side_request() const { return probe_ || !hops_.empty(); }
+  bool needs_rules(const OriginState& origin, Instant now) const;
+  std::optional<Instant> work_at(const OriginState& origin, Instant now) const;
+  void set_aside_if_wait_too_long(Instant now);
+  bool pay_for(FetchJob& job);
+  std::optional<FetchJob> next_job(OriginState& origin, Instant now);
+  bool fill_from_origins(Permit& permit, bool resolve_first);
+
+  void end_jobs_without_request(OriginState& origin, Instant now);
+  bool end_without_request(OriginState& origin, FetchJob& job, Instant now);
+  void skip(FetchJob job, Veto veto);
+  void finish(FetchJob job, Response response);
+
+  void note_response(const Response& response, Instant now);
+  void complete_job(OriginState& origin, FetchJob job, Response response, Instant now);
+  void complete_robots(OriginState& origin, RobotsReply reply, uint8_t hops, Instant now);
+  void adopt_rules(OriginState& origin, std::string_view file, Instant now);
+  void origin_failed(OriginState& origin, Failure failure, const std::string& error, bool network_works,
+                     Instant now);
+  void give_up(OriginState& origin, Failure failure, const std::string& error, Instant now);
+  void fall_back_to_http(OriginState& origin, const std::string& error);
+
+  HostContext& context_;
+  std::string name_;
+  HostId id_;
+  std::list<OriginState> origins_;
+
+  // Side requests are made for another origin's sake, or the whole crawl's. They go before the host's jobs.
+  std::optional<ProbeTarget> probe_;
+  std::list<RobotsHop> hops_;
+
+  std::optional<uint64_t> address_;
+  bool looked_up_ = false;
+  bool resolving_ = false;
+
+  uint32_t in_flight_ = 0;
+  Instant last_contact_;  // The latest start or end of a request.
+  Instant rest_until_;
+  Duration crawl_delay_{};
+  uint32_t refusals_ = 0;  // How many of its latest responses in a row were 429 or 503.
+  std::string set_aside_;  // Why the host is set aside, or empty if it is not.
+
+  uint64_t queued_ = 0;
+  uint64_t responses_ = 0;
+  Duration response_time_{};
+};
+
+}  // namespace weft

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <list>
+
+#include "frontier/health/origin_health.hpp"
+#include "frontier/messages.hpp"
+#include "parser/robots.hpp"
+
+namespace weft {
+
+// One scheme and port of a host. Each has its own robots.txt, and can be down while the others work.
+struct OriginState {
+  struct Retry {
+    Instant at;
+    FetchJob job;
+  };
+
+  // While the crawl has given up on an origin, its jobs end without a request. They end as failed pages if
+  // there is a `failure`, and otherwise as skipped with `veto`.
+  struct GivenUp {
+    Failure failure = Failure::none;
+    Veto veto;
+    Instant until;
+  };
+
+  std::string name;
+  std::list<FetchJob> ready;  // The shallowest is first.
+  std::list<Retry> retries;   // The soonest is first.
+  uint32_t in_flight = 0;
+
+  std::optional<RobotsRules> rules;
+  Instant rules_expire = Instant::min();
+  bool awaiting_rules = false;  // Its robots.txt, or a hop of it, is being fetched.
+
+  OriginHealth health;
+  std::optional<GivenUp> given_up;
+  std::optional<ProbeTarget> probe_target;  // Set once it has answered.
+
+  bool has_jobs() const { return !ready.empty() || !retries.empty(); }
+
+  void add(FetchJob job) {
+    auto place = ready.end();
+    while (place != ready.begin() && std::prev(place)->provenance->depth > job.provenance->depth) --place;
+    ready.insert(place, std::move(job));
+  }
+
+  void retry(FetchJob job, Instant at) {
+    auto place = retries.end();
+    while (place != retries.begin() && std::prev(place)->at > at) --place;
+    retries.insert(place, {at, std::move(job)});
+  }
+};
+
+}  // namespace weft

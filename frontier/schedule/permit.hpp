@@ -1,0 +1,31 @@
+#pragma once
+
+#include "frontier/messages.hpp"
+
+namespace weft {
+
+// The requests that a scheduler makes for its own ends.
+namespace ask {
+
+struct Address {};  // Only look the host up, so that its requests can be spaced by address.
+struct Robots {};   // Fetch an origin's robots.txt for its rules.
+struct Probe {};    // Fetch a ProbeTarget, only to see whether an answer comes.
+
+}  // namespace ask
+
+// A scheduler's permission for one request. It is given back with the response.
+struct Permit {
+  HostId host = 0;
+  std::string url;
+  bool trusted = false;  // See FetchJob.
+  Instant started;
+  Duration delay{};  // The host's politeness delay.
+  std::variant<FetchJob, RobotsHop, ask::Address, ask::Robots, ask::Probe> reason;
+
+  template <typename Reason>
+  bool is_for() const {
+    return std::holds_alternative<Reason>(reason);
+  }
+};
+
+}  // namespace weft
