@@ -4,6 +4,7 @@
 
 #include "store/crawl_store.hpp"
 #include "store/record.hpp"
+#include "store/seen/url_state.hpp"
 #include "store/settings_file.hpp"
 
 namespace weft::test {
