@@ -109,6 +109,7 @@ struct Page {
   Setback setback;  // Set only with Change::unreachable.
   bool requisites_sought = false;
   Content content;
+  std::string_view unknown_fields;  // Stored by a later release, and kept when the record is written again.
   std::string_view latest_error() const { return change == Change::unreachable ? setback.error : error; }
   // Whether the response was read to its end, or was a redirect.
   bool is_sound() const {

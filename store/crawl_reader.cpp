@@ -38,7 +38,7 @@ struct CrawlReader::State {
   std::shared_ptr<Database> database;
   FrameReader frames;
   Checkpoint checkpoint;
-  // Taken by read() for the length of its visit, so that a visitor may read too.
+  // read() reuses this decoder. It takes it out during a visit, so that the visitor may call read() too.
   std::unique_ptr<BlockDecoder> spare;
 };
 

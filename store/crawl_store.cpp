@@ -7,15 +7,18 @@
 namespace weft {
 namespace {
 
-// Bounds the pages that one commit rewrites, and so its memory and its length in time.
+// This bounds how many database pages one commit rewrites, and so the memory and time that it takes.
 constexpr size_t most_unsaved_entries = 1 << 18;
 
-// A writer that is killed inside a commit may have stored it without announcing it in LMDB's lock file. While
-// some reader keeps that file alive, read transactions see the commit before, until a write transaction
-// begins.
-std::shared_ptr<Database> open_at_last_commit(const std::filesystem::path& state) {
-  auto database = Database::open(state);
-  const Transaction catch_up(*database, Transaction::Mode::write);
+std::shared_ptr<Database> open_for_writing(const CrawlDirectory& directory,
+                                           std::span<const Migration> steps) {
+  auto database = Database::open(directory.state());
+  // A writer that was killed inside a commit may have stored it without announcing it in LMDB's lock file. If
+  // a reader has kept that file alive, read transactions see the commit before, until a write transaction
+  // begins. So begin one before anything is read.
+  static_cast<void>(Transaction(*database, Transaction::Mode::write));
+  database->add_missing_tables();
+  migrate(directory, *database, steps);
   return database;
 }
 
@@ -27,15 +30,16 @@ File CrawlStore::create(const CrawlDirectory& directory, const std::function<voi
     Transaction txn(*database, Transaction::Mode::write);
     std::random_device random;
     Checkpoint{.crawl_id = std::uniform_int_distribution<uint64_t>()(random)}.save(txn);
+    store_version(txn, format_version);
     txn.commit();
     if (fill) fill();
   });
 }
 
-CrawlStore::CrawlStore(CrawlDirectory directory, File lock)
+CrawlStore::CrawlStore(CrawlDirectory directory, File lock, std::span<const Migration> steps)
     : directory_(std::move(directory)),
       lock_(std::move(lock)),
-      database_(open_at_last_commit(directory_.state())),
+      database_(open_for_writing(directory_, steps)),
       checkpoint_(Checkpoint::load(Transaction(*database_, Transaction::Mode::read))),
       seen_(Transaction(*database_, Transaction::Mode::read)),
       record_log_(directory_.records(), checkpoint_.records_end),

@@ -4,6 +4,7 @@
 #include "store/directory.hpp"
 #include "store/io/wire.hpp"
 #include "store/log/record_block.hpp"
+#include "store/migration.hpp"
 #include "store/seen/counter_cache.hpp"
 #include "store/seen/seen_set.hpp"
 
@@ -33,13 +34,14 @@ class CrawlStore {
   // Makes an empty crawl, as CrawlDirectory::create does, and returns its lock.
   static File create(const CrawlDirectory& directory, const std::function<void()>& fill = {});
 
-  CrawlStore(CrawlDirectory directory, File lock);
+  // Adds the tables that the crawl lacks, and migrates it if it is of an earlier format version.
+  CrawlStore(CrawlDirectory directory, File lock, std::span<const Migration> steps = migrations);
 
   const CrawlDirectory& directory() const { return directory_; }
   uint64_t crawl_id() const { return checkpoint_.crawl_id; }
   Totals& totals() { return checkpoint_.totals; }
   Transaction& txn();
-  // For reading what is committed, from any thread.
+  // Other threads may begin read transactions on this, and see what is committed.
   const std::shared_ptr<Database>& database() const { return database_; }
   FrameLog& queue_log() { return queue_log_; }
 
@@ -47,8 +49,8 @@ class CrawlStore {
   void put(const Fingerprint& key, uint64_t value) { seen_.put(key, value); }
   void prefetch(const Fingerprint& key) const { seen_.prefetch(key); }
 
-  // Entries of the seen-set that are read again and again, and that the low half of their key tells apart.
-  // One that was never set is zero.
+  // A counter is an entry of the seen-set that is read often, so it is also cached. The cache uses only the
+  // low half of the key, which must be unique among counters. A counter that was never set is zero.
   uint64_t counter(const Fingerprint& key);
   void set_counter(const Fingerprint& key, uint64_t value);
   void prefetch_counter(const Fingerprint& key) const;
@@ -70,10 +72,11 @@ class CrawlStore {
   RecordId append(const Skipped& skipped);
   RecordId next_record() const { return checkpoint_.next_record + own_block_.records(); }
 
-  // Counts record `id`, in place of `previous` unless that is 0.
+  // Adds record `id` to the totals. Unless `previous` is 0, that record is superseded and leaves the totals.
   void make_current(RecordId id, const Tally& tally, RecordId previous);
 
-  // Any record appended so far. It borrows from `decoder`, which keeps the block for the next call.
+  // Reads any record appended so far, committed or not. The result borrows from `decoder`, which keeps its
+  // block for the next call.
   const Record& read(RecordId id, BlockDecoder& decoder);
 
   // Whether enough has piled up in memory that it is time to commit.

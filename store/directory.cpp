@@ -16,7 +16,10 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view format_prefix = "weft crawl format ";
 
-// Open file description locks can be tested without being taken, and die with their process.
+std::string format_line(int version) { return fmt::format("{}{}\n", format_prefix, version); }
+
+// The writer's lock is an open file description lock, because a reader can test one without taking it, and
+// the system releases it when its process dies.
 struct flock whole_file() {
   struct flock range {};
   range.l_type = F_WRLCK;
@@ -61,6 +64,8 @@ void CrawlDirectory::check_format() const {
   }
 }
 
+void CrawlDirectory::set_format(int version) const { replace_file(format(), format_line(version)); }
+
 void CrawlDirectory::refuse_overwrite() const {
   if (holds_crawl()) {
     throw UsageError(
@@ -85,7 +90,7 @@ File CrawlDirectory::create(const std::function<void()>& fill) const {
   refuse_overwrite();  // Another process may have got here first.
 
   const File mark(unfinished_mark(), O_WRONLY | O_CREAT);
-  mark.write_at(0, fmt::format("{}{}\n", format_prefix, format_version));
+  mark.write_at(0, format_line(format_version));
   mark.sync();
   sync_directory(root_);
   for (const fs::path& leftover : contents()) fs::remove_all(leftover);

@@ -7,6 +7,7 @@
 
 namespace weft {
 
+// The version that this release writes. Raising it needs a step in store/migration.hpp.
 inline constexpr int format_version = 1;
 
 // The names inside a crawl directory, and who may write there: see docs/format.md.
@@ -28,14 +29,18 @@ class CrawlDirectory {
   // Throws UsageError if there is no crawl here, and Error if this release can't read its format.
   void check_format() const;
 
+  // Durably replaces the version that the `format` file names. Only the holder of the lock may call this.
+  void set_format(int version) const;
+
   // Makes a crawl here, and returns its writer's lock. `fill` writes the files that it starts with; the
   // directory counts as a crawl only once they are all durable. Throws UsageError rather than overwrite.
   File create(const std::function<void()>& fill) const;
 
-  // Undoes create(), for the holder of its lock.
+  // Undoes create(). Only the holder of the lock may call this.
   void discard() const;
 
-  // Held for as long as the file is open. Throws Error if another writer has it.
+  // Takes the writer's lock, which lasts while the returned file is open. Throws Error if another writer has
+  // it.
   File lock() const;
   bool locked() const;
 

@@ -6,7 +6,7 @@
 #include <random>
 
 #include "core/hash.hpp"
-#include "store/io/wire.hpp"
+#include "store/io/tagged_fields.hpp"
 
 namespace weft::inbox {
 
@@ -47,7 +47,12 @@ std::vector<Seed> read(const fs::path& file) {
   if (checksum != hash64(in.rest()))
     throw_damaged(file, "it fails its checksum. Delete it, and give its seeds again with `weft add`");
   std::vector<Seed> seeds;
-  while (!in.done()) seeds.push_back({std::string(in.text()), in.number() != 0});
+  while (!in.done()) {
+    const std::string_view url = in.text();
+    if (url.empty()) break;
+    seeds.push_back({std::string(url), in.number() != 0});
+  }
+  wire::skip_tagged_fields(in);
   return seeds;
 }
 

@@ -2,8 +2,8 @@
 
 #include "store/directory.hpp"
 
-// A crawl's settings.toml. Cut or altered, TOML can still be valid, and would send the crawl elsewhere or at
-// another pace; so its first line is a comment with a checksum of the rest.
+// A crawl's settings.toml. A damaged TOML file can still be valid, and could change the crawl's scope or
+// pace. So the file's first line is a comment with a checksum of the rest.
 namespace weft::settings_file {
 
 // Only the owner may read it, since settings can hold secrets.

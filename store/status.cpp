@@ -4,6 +4,7 @@
 
 #include <boost/describe.hpp>
 #include <boost/json.hpp>
+#include <boost/mp11/algorithm.hpp>
 
 #include "store/directory.hpp"
 
@@ -50,9 +51,23 @@ json::object to_object(const Activity& activity) {
           {"history", std::move(history)}};
 }
 
+// A key that is absent or null leaves its field at the default, so the file can gain keys.
 template <typename T>
 void take(const json::value& object, std::string_view key, T& field) {
-  if (!object.at(key).is_null()) field = json::value_to<T>(object.at(key));
+  const json::value* stored = object.as_object().if_contains(key);
+  if (stored != nullptr && !stored->is_null()) field = json::value_to<T>(*stored);
+}
+
+// The same for a list of structs that BOOST_DESCRIBE_STRUCT describes.
+template <typename T>
+void take(const json::value& object, std::string_view key, std::vector<T>& items) {
+  const json::value* list = object.as_object().if_contains(key);
+  if (list == nullptr) return;
+  for (const json::value& stored : list->as_array()) {
+    T& item = items.emplace_back();
+    boost::mp11::mp_for_each<boost::describe::describe_members<T, boost::describe::mod_public>>(
+        [&](auto member) { take(stored, member.name, item.*member.pointer); });
+  }
 }
 
 WallTime time_of(const json::value& object) {
@@ -102,7 +117,7 @@ std::string to_json(const CrawlStatus& status) {
 }
 
 void publish_activity(const std::filesystem::path& directory, const Activity& activity) {
-  // Not replace_file(): a hint that is rewritten every second is not worth a sync.
+  // Unlike replace_file(), this does not sync: the file is only a hint, and is rewritten every second.
   const std::filesystem::path file = CrawlDirectory(directory).activity();
   const File draft(std::filesystem::path(file) += ".new", O_WRONLY | O_CREAT | O_TRUNC);
   draft.write_at(0, json::serialize(to_object(activity)));

@@ -14,11 +14,11 @@ struct Totals {
   uint64_t queued = 0;
   uint64_t skipped = 0;
   uint64_t hosts = 0;
-  uint64_t sitemaps = 0;         // Those that could be read.
-  uint64_t faulty_sitemaps = 0;  // Those that could not, or not to their end.
-  uint64_t bytes = 0;            // Of decoded bodies, every time one was fetched.
+  uint64_t sitemaps = 0;         // Sitemap files that could be read.
+  uint64_t faulty_sitemaps = 0;  // Sitemap files that could not be read to their end.
+  uint64_t bytes = 0;            // The size of all decoded bodies, counting each fetch.
   uint64_t running_ms = 0;
-  uint64_t pass = 0;
+  uint64_t pass = 0;  // 0 in the first crawl, then one more for each recrawl.
   std::array<uint64_t, outcome_names.size()> outcomes{};
   std::array<uint64_t, skip_reason_names.size()> skip_reasons{};
   std::array<uint64_t, change_names.size()> changes{};  // In the latest pass.
@@ -50,7 +50,7 @@ struct ShardActivity {
   double pages_per_second = 0;
 };
 
-// What a running crawl says of itself once a second; its last words stay when it ends.
+// The live figures that a running crawl publishes once a second. The last ones stay on disk when it ends.
 struct Activity {
   WallTime at;
   double pages_per_second = 0;
@@ -58,7 +58,7 @@ struct Activity {
   uint64_t in_flight = 0;
   uint64_t active_hosts = 0;
   std::string limited_by;  // "politeness", "dns", "network", "parsing", "disk" or "cluster"; empty when idle.
-  std::string explanation;  // The same in a sentence, or why the crawl ended.
+  std::string explanation;  // The limit in a sentence, or why the crawl ended.
   std::vector<HostActivity> longest_tails;
   std::vector<HostActivity> busiest_hosts;
   std::vector<HostActivity> slowest_hosts;

@@ -1,11 +1,12 @@
 #include "store/db/checkpoint.hpp"
 
-#include "store/io/wire.hpp"
+#include "store/io/tagged_fields.hpp"
 
 namespace weft {
 namespace {
 
-// Calls `scalar` or `list` on each field, in stored order.
+// Calls `scalar` or `list` on each fixed field, in stored order. A list is stored with its length, so an
+// enumeration can gain values. Any other new field goes in the tagged tail.
 template <typename Self, typename Scalar, typename List>
 void for_each_field(Self& self, Scalar scalar, List list) {
   auto& totals = self.totals;
@@ -29,6 +30,7 @@ Checkpoint Checkpoint::load(const Transaction& txn) {
       [&](auto& counts) {
         std::generate_n(counts.begin(), in.below(counts.size() + 1), [&] { return in.number(); });
       });
+  wire::skip_tagged_fields(in);
   return checkpoint;
 }
 

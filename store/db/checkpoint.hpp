@@ -7,7 +7,7 @@
 
 namespace weft {
 
-// The heart of every commit: how much of each log counts, and what it adds up to.
+// Saved by every commit: how much of each log is committed, and the totals of the records in it.
 struct Checkpoint {
   uint64_t crawl_id = 0;
   RecordId next_record = 1;

@@ -1,17 +1,36 @@
 #include "store/db/record_index.hpp"
 
-#include "store/io/wire.hpp"
+#include "store/io/tagged_fields.hpp"
 
 namespace weft::record_index {
+namespace {
+
+BlockPlace decode_place(std::string_view value) {
+  wire::Reader in(value);
+  const BlockPlace place{.first = in.fixed<uint64_t>(), .position = in.fixed<uint64_t>()};
+  wire::skip_tagged_fields(in);
+  return place;
+}
+
+RecordId decode_successor(std::string_view value) {
+  wire::Reader in(value);
+  const auto successor = in.fixed<uint64_t>();
+  wire::skip_tagged_fields(in);
+  return successor;
+}
+
+}  // namespace
 
 void add_block(Transaction& txn, BlockPlace place, uint32_t records) {
-  txn.append(Table::blocks, wire::key(place.first + records - 1), wire::bytes_of(place));
+  Buffer value;
+  wire::put_fixed64(value, place.first, place.position);
+  txn.append(Table::blocks, wire::key(place.first + records - 1), value.view());
 }
 
 BlockPlace block_of(const Transaction& txn, RecordId id) {
   const auto row = txn.at_or_after(Table::blocks, wire::key(id));
   if (!row) throw Error("the crawl has no record number " + std::to_string(id));
-  return wire::Reader(row->value).fixed<BlockPlace>();
+  return decode_place(row->value);
 }
 
 void supersede(Transaction& txn, RecordId old, RecordId successor) {
@@ -20,14 +39,14 @@ void supersede(Transaction& txn, RecordId old, RecordId successor) {
 
 std::optional<RecordId> replacement(const Transaction& txn, RecordId id) {
   const auto row = txn.get(Table::superseded, wire::key(id));
-  return row ? std::optional(wire::Reader(*row).fixed<RecordId>()) : std::nullopt;
+  return row ? std::optional(decode_successor(*row)) : std::nullopt;
 }
 
 std::vector<RecordId> superseded(const Transaction& txn, RecordId first, RecordId last, RecordId view_end) {
   std::vector<RecordId> ids;
   txn.scan(Table::superseded, wire::key(first), [&](Row row) {
     const RecordId id = wire::Reader(row.key).key_part();
-    if (id < last && wire::Reader(row.value).fixed<RecordId>() < view_end) ids.push_back(id);
+    if (id < last && decode_successor(row.value) < view_end) ids.push_back(id);
     return id < last;
   });
   return ids;

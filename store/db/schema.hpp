@@ -7,6 +7,7 @@
 // Every table of a crawl's database, and every key of its `meta` table. docs/format.md describes the values.
 namespace weft {
 
+// A table's number seeds the checksums of its rows, so new tables go at the end, here and in `table_names`.
 enum class Table : uint8_t {
   meta,
   blocks,
@@ -25,10 +26,15 @@ enum class Table : uint8_t {
 inline constexpr std::array table_names = {"meta",   "blocks", "superseded", "seen",   "young", "journal",
                                            "chunks", "turns",  "hosts",      "nearer", "roots", "outbox"};
 
+// Every crawl has the first twelve tables. It has a later one only once a writer that knows it has run.
+inline constexpr size_t original_tables = 12;
+
 // The strings are stored, so they never change.
 namespace meta_key {
 
 inline constexpr std::string_view commit = "commit";
+inline constexpr std::string_view version = "version";
+inline constexpr std::string_view added_table = "table:";  // Followed by the table's name.
 inline constexpr std::string_view checkpoint = "checkpoint";
 inline constexpr std::string_view seen_set = "seen";
 inline constexpr std::string_view archive = "warc";

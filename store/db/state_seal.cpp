@@ -31,27 +31,37 @@ struct Seal {
   uint64_t commit = 0;
   uint64_t file_bytes = 0;
   uint64_t head_checksum = 0;
-  uint64_t own_checksum = 0;
-
-  uint64_t expected_checksum() const {
-    return hash64(wire::bytes_of(std::array{commit, file_bytes, head_checksum}));
-  }
   bool operator==(const Seal&) const = default;
 };
 
-template <typename T>
-T read_fixed(const File& file, uint64_t offset) {
-  T value{};
-  file.read_at(offset, reinterpret_cast<char*>(&value), sizeof value);
-  return value;
+// The three fields, then their checksum.
+Buffer encode(const Seal& seal) {
+  Buffer out;
+  wire::put_fixed64(out, seal.commit, seal.file_bytes, seal.head_checksum);
+  wire::put_fixed64(out, hash64(out.view()));
+  return out;
+}
+
+// Gives nothing for a seal that is cut short or fails its checksum. Bytes after the checksum are ignored.
+std::optional<Seal> decode(std::string_view bytes) {
+  if (bytes.size() < 4 * sizeof(uint64_t)) return std::nullopt;
+  wire::Reader in(bytes);
+  const Seal seal{in.fixed<uint64_t>(), in.fixed<uint64_t>(), in.fixed<uint64_t>()};
+  return bytes.starts_with(encode(seal).view()) ? std::optional(seal) : std::nullopt;
+}
+
+MetaPage meta_at(const File& state, uint64_t offset) {
+  MetaPage meta{};
+  state.read_at(offset, reinterpret_cast<char*>(&meta), sizeof meta);
+  return meta;
 }
 
 MetaPage newest_meta(const File& state) {
-  const auto first = read_fixed<MetaPage>(state, 0);
+  const auto first = meta_at(state, 0);
   const uint32_t page_bytes = first.trees[0].page_bytes;
   if (state.size() < sizeof first + page_bytes)
     throw_damaged(state.path(), "it is cut short, or no database");
-  const auto second = read_fixed<MetaPage>(state, page_bytes);
+  const auto second = meta_at(state, page_bytes);
   if (!std::has_single_bit(page_bytes) || second.trees[0].page_bytes != page_bytes)
     throw_damaged(state.path(), "its head is not that of a database");
   return second.commit > first.commit ? second : first;
@@ -70,8 +80,7 @@ uint64_t head_checksum(const File& state, const MetaPage& meta) {
 
 std::optional<Seal> read_seal(const std::filesystem::path& state) {
   if (!std::filesystem::exists(path_for(state))) return std::nullopt;
-  const auto seal = read_fixed<Seal>(File(path_for(state), O_RDONLY), 0);
-  return seal.own_checksum == seal.expected_checksum() ? std::optional(seal) : std::nullopt;
+  return decode(File(path_for(state), O_RDONLY).read_all());
 }
 
 }  // namespace
@@ -83,9 +92,8 @@ std::filesystem::path path_for(const std::filesystem::path& state) {
 void write(const std::filesystem::path& state) {
   const File file(state, O_RDONLY);
   const MetaPage meta = newest_meta(file);
-  Seal seal{meta.commit, file.size(), head_checksum(file, meta)};
-  seal.own_checksum = seal.expected_checksum();
-  File(path_for(state), O_WRONLY | O_CREAT).write_at(0, wire::bytes_of(seal));
+  const Seal seal{meta.commit, file.size(), head_checksum(file, meta)};
+  File(path_for(state), O_WRONLY | O_CREAT).write_at(0, encode(seal).view());
 }
 
 void check(const std::filesystem::path& state) {
@@ -98,7 +106,8 @@ void check(const std::filesystem::path& state) {
   if (!seal || meta.commit > seal->commit) return;
   if (meta.commit < seal->commit)
     throw_damaged(state, fmt::format("it ends at commit {}, but {} were made", meta.commit, seal->commit));
-  // A running writer may have reused the pages meanwhile, but only after a new seal.
+  // A running writer may have reused these pages while we read them. It would have written a new seal
+  // first, so a mismatch is damage only if the seal is still the same.
   if (head_checksum(file, meta) != seal->head_checksum && read_seal(state) == seal)
     throw_damaged(state, "its head fails its checksum");
 }

@@ -3,17 +3,21 @@
 #include <cstdint>
 #include <filesystem>
 
-// LMDB trusts the head of its file, and falls back in silence to the commit before if the newest looks older.
-// So after each commit a small file beside it takes the commit's number, the file's length, and a checksum of
-// that head. The seal is not synced: one that is missing or behind the database proves nothing, and passes.
+// LMDB does not check the head of its file (its meta pages and the roots that they name). If damage makes the
+// newest commit look older, LMDB silently opens the commit before it. To notice such damage, the writer keeps
+// a seal: a small file with the last commit's number, the database's length and a checksum of its head.
+//
+// The seal is not synced, so after a crash it may be missing or older than the database. The check then
+// passes.
 namespace weft::state_seal {
 
 std::filesystem::path path_for(const std::filesystem::path& state);
 
-// By the writer, once it has committed.
+// The writer calls this after each commit.
 void write(const std::filesystem::path& state);
 
-// Before LMDB opens the file. Safe while another process writes. Throws Error.
+// Throws Error if the database contradicts its seal. Call it before LMDB opens the file. It is safe while
+// another process writes.
 void check(const std::filesystem::path& state);
 
 }  // namespace weft::state_seal

@@ -2,6 +2,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <cassert>
+
 #include "core/error.hpp"
 #include "core/hash.hpp"
 #include "store/db/database.hpp"
@@ -13,7 +15,7 @@
 namespace weft {
 namespace {
 
-// Keeps the audits of a crawl of any size to a few milliseconds.
+// Larger tables are not audited, so that opening a crawl of any size takes a few milliseconds.
 constexpr size_t most_pages_audited = 512;
 
 MDB_val to_val(std::string_view bytes) { return {bytes.size(), const_cast<char*>(bytes.data())}; }
@@ -25,15 +27,18 @@ uint32_t checksum(Table table, Row row) {
 
 }  // namespace
 
-// Gives only sound rows, in order.
+// Walks a table, and throws if a row fails its checksum or is out of order. A missing table has no rows.
 class Transaction::Cursor {
  public:
   Cursor(const Transaction& txn, Table table) : txn_(txn), table_(table) {
+    if (!txn.has(table)) return;
     const FaultGuard guard(txn.database_.path());
     txn.database_.check(mdb_cursor_open(txn.txn_, txn.handle(table), &cursor_), "read");
   }
   Cursor(const Cursor&) = delete;
-  ~Cursor() { mdb_cursor_close(cursor_); }
+  ~Cursor() {
+    if (cursor_ != nullptr) mdb_cursor_close(cursor_);
+  }
 
   std::optional<Row> seek(std::string_view key) {
     const auto row = move(key.empty() ? MDB_FIRST : MDB_SET_RANGE, key);
@@ -48,15 +53,15 @@ class Transaction::Cursor {
   }
 
   std::optional<Row> move(MDB_cursor_op step, std::string_view key = {}) {
+    const FaultGuard guard(txn_.database_.path());
     const auto row = move_unchecked(step, key);
     if (!row) return std::nullopt;
-    const FaultGuard guard(txn_.database_.path());
     return Row{row->key, txn_.verified(table_, *row)};
   }
 
-  // It does not touch a value that has pages of its own.
+  // Skips the checksum, and so does not read a large value's pages from disk. The caller holds a FaultGuard.
   std::optional<Row> move_unchecked(MDB_cursor_op step, std::string_view key = {}) {
-    const FaultGuard guard(txn_.database_.path());
+    if (cursor_ == nullptr) return std::nullopt;
     MDB_val key_val = to_val(key);
     MDB_val value{};
     const int code = mdb_cursor_get(cursor_, &key_val, &value, step);
@@ -75,29 +80,62 @@ class Transaction::Cursor {
   MDB_cursor* cursor_ = nullptr;
 };
 
-Transaction::Transaction(Database& database, Mode mode)
-    : database_(database), mode_(mode), map_lock_(database.map_mutex_) {
-  const FaultGuard guard(database.path());
-  if (database.map_is_tight()) {
+Transaction::Transaction(Database& database, Mode mode, OpenedTablesOnly)
+    : database_(database), mode_(mode), map_lock_(database.map_mutex_, std::defer_lock) {
+  begin();
+}
+
+Transaction::Transaction(Database& database, Mode mode) : Transaction(database, mode, OpenedTablesOnly()) {
+  // Another process may have added a table since this one opened the file. LMDB gives a transaction only the
+  // tables that were open when it began.
+  while (lacks_a_stored_table()) {
+    abandon();
+    database.open_tables(false);
+    begin();
+  }
+}
+
+void Transaction::begin() {
+  const FaultGuard guard(database_.path());
+  map_lock_.lock();
+  if (database_.map_is_tight()) {
     map_lock_.unlock();
-    database.grow_map();
+    database_.grow_map();
     map_lock_.lock();
   }
-  MDB_env* env = database.env_.get();
-  // A reader that was killed would otherwise pin its snapshot's pages for good.
-  if (mode == Mode::write) mdb_reader_check(env, nullptr);
-  const int code = mdb_txn_begin(env, nullptr, mode == Mode::read ? MDB_RDONLY : 0, &txn_);
-  // LMDB knows its readers by process id, each of which locks one byte.
+  MDB_env* env = database_.env_.get();
+  // Forget readers that were killed. LMDB would otherwise never reuse the pages of their snapshots.
+  if (mode_ == Mode::write) mdb_reader_check(env, nullptr);
+  tables_ = database_.opened_;
+  const int code = mdb_txn_begin(env, nullptr, mode_ == Mode::read ? MDB_RDONLY : 0, &txn_);
+  // Each reader locks the byte of the lock file at its process id, so two readers with one id collide.
   if (code == EAGAIN) {
-    throw Error(database.path().string() +
+    throw Error(database_.path().string() +
                 " is open in another container, by a process with the same id as this one. "
                 "Let the containers share a PID namespace");
   }
-  database.check(code, "open");
+  database_.check(code, "open");
 }
 
 Transaction::~Transaction() {
-  if (txn_ != nullptr) mdb_txn_abort(txn_);
+  if (txn_ != nullptr) abandon();
+}
+
+void Transaction::abandon() {
+  mdb_txn_abort(std::exchange(txn_, nullptr));
+  map_lock_.unlock();
+}
+
+// Whether the file holds this table, unless it is damaged.
+bool Transaction::should_have(Table table) const {
+  return static_cast<size_t>(table) < original_tables || get(Table::meta, database_.meta_key_of(table));
+}
+
+bool Transaction::lacks_a_stored_table() const {
+  for (size_t i = original_tables; i < database_.names_.size(); ++i) {
+    if (const auto table = static_cast<Table>(i); !has(table) && should_have(table)) return true;
+  }
+  return false;
 }
 
 void Transaction::commit() {
@@ -107,19 +145,21 @@ void Transaction::commit() {
   if (mode_ == Mode::write) state_seal::write(database_.path());
 }
 
-// Catches an old commit that passes for the newest.
+// Each commit stores its own number. A mismatch means that damage has made an older commit look the newest.
 void Transaction::check_commit_number() const {
   if (require(Table::meta, meta_key::commit) != wire::key(mdb_txn_id(txn_)))
     throw_damaged(database_.path(), "its head belongs to another commit");
 }
 
 unsigned Transaction::handle(Table table) const {
-  const uint32_t bit = 1U << static_cast<unsigned>(table);
+  assert(has(table));  // A writer has every table, from Database::add_missing_tables().
+  const Database::TableSet bit = Database::bit_of(table);
   if ((database_.audited_ & bit) == 0 && (database_.audited_.fetch_or(bit) & bit) == 0) audit(table);
-  return database_.tables_[static_cast<size_t>(table)];
+  return database_.handles_[static_cast<size_t>(table)];
 }
 
-// Only a count shows that a page has lost its last rows.
+// Reads a small table whole, and compares its rows with LMDB's count. No checksum would show that a damaged
+// page has lost its last rows.
 void Transaction::audit(Table table) const {
   Cursor cursor(*this, table);
   MDB_stat stat{};
@@ -138,7 +178,8 @@ std::string_view Transaction::verified(Table table, Row stored) const {
   return value;
 }
 
-// A damaged key, in a leaf or a branch, sends a search past the row that it is after.
+// A damaged key in the B-tree can send a search past the row that it wants. This checks that the row before
+// the search's result is really below `key`.
 void Transaction::check_none_passed(Table table, std::string_view key) const {
   Cursor cursor(*this, table);
   const auto before = cursor.move(cursor.seek(key) ? MDB_PREV : MDB_LAST);
@@ -167,8 +208,11 @@ void Transaction::scan(Table table, std::string_view key, const std::function<bo
 void Transaction::read_ahead(Table table) const {
   constexpr size_t most_bytes = 128 << 10;  // Linux cuts a request to the device's read-ahead size.
   const auto page_bytes = static_cast<size_t>(getpagesize());
-  std::string_view run;
-  const auto request = [&] { madvise(const_cast<char*>(run.data()), run.size(), MADV_WILLNEED); };
+  std::string_view run;  // Adjacent pages, which are requested together.
+  const auto request = [&] {
+    if (!run.empty()) madvise(const_cast<char*>(run.data()), run.size(), MADV_WILLNEED);
+  };
+  const FaultGuard guard(database_.path());
   Cursor cursor(*this, table);
   for (auto row = cursor.move_unchecked(MDB_FIRST); row; row = cursor.move_unchecked(MDB_NEXT)) {
     const char* const page = row->value.data() - reinterpret_cast<uintptr_t>(row->value.data()) % page_bytes;

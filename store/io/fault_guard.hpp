@@ -12,8 +12,9 @@ class FaultGuard {
   FaultGuard(const FaultGuard&) = delete;
   ~FaultGuard();
 
-  // From now on such a signal under a guard ends the process with status 1 and the file's name; anywhere else
-  // it does what it did before. For main() to call, since a library must leave its host's signals alone.
+  // Installs signal handlers. A fault under a guard then prints the file's name and exits with status 1; a
+  // fault anywhere else does what it did before. Only main() calls this, because a library must not take over
+  // the signals of the program that uses it.
   static void name_faults();
 
  private:

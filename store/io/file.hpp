@@ -18,7 +18,7 @@ class File {
   File(File&& other) noexcept;
   ~File();
 
-  // The same open file, and so the same lock on it.
+  // Another descriptor for the same open file. It shares any lock on the file.
   File duplicate() const;
 
   const std::filesystem::path& path() const { return path_; }
@@ -42,12 +42,13 @@ class File {
 // Makes the names in a directory durable.
 void sync_directory(const std::filesystem::path& directory);
 
-// Durably, if it isn't there.
+// Makes the directory and its parents if they are missing, and syncs their names.
 void make_directory(const std::filesystem::path& directory);
-// A new one in the system's place for them, which only its owner can read. Its name starts with `prefix`.
+// Makes a directory in the system's temporary folder that only its owner can read. Its name starts with
+// `prefix`.
 std::filesystem::path make_temporary_directory(std::string_view prefix);
 
-// Whether it was there.
+// Returns whether the file existed.
 bool remove_file(const std::filesystem::path& file);
 
 // After a crash, `file` holds either its old bytes or all of the new ones.

@@ -65,6 +65,16 @@ class TaggedFields {
     return value;
   }
 
+  // The encoded fields whose tags are above `tag`. Code that rewrites a value keeps the fields that it does
+  // not know by appending these bytes after its own fields.
+  std::string_view after(uint64_t tag) const {
+    for (Reader in(tail_); !in.done(); in.text()) {
+      const std::string_view rest = in.rest();
+      if (in.number() > tag) return rest;
+    }
+    return {};
+  }
+
  private:
   std::string_view tail_;
 };

@@ -79,7 +79,7 @@ LogPosition FrameLog::append(std::string_view payload) {
   assert(payload.size() < segment_bytes);
   const LogPosition position = end();
   tail_->append(wire::bytes_of(static_cast<uint32_t>(payload.size())));
-  // Seeding with the position also catches a sound frame in the wrong place.
+  // The position seeds the checksum, so a frame that is intact but in the wrong place fails it too.
   tail_->append(wire::bytes_of(hash64(payload, position)));
   tail_->append(payload);
   if (tail_->size() >= segment_bytes) {

@@ -44,7 +44,7 @@ class FrameLog {
 
   LogPosition end() const { return (segment_ << 32) + tail_->size(); }
   LogPosition append(std::string_view payload);
-  // Any frame appended so far, synced or not.
+  // Reads any frame appended so far, synced or not.
   Frame read(LogPosition position);
   void sync() { tail_->sync(); }
 

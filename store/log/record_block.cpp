@@ -49,7 +49,8 @@ void BlockDecoder::load(std::string_view block, RecordId first) {
   first_ = first;
   encoded_.clear();
   plain_.clear();
-  const auto size = ZSTD_getFrameContentSize(block.data(), block.size());  // Errors are huge values.
+  // This reports an error as a huge size, which the limit below rejects.
+  const auto size = ZSTD_getFrameContentSize(block.data(), block.size());
   if (size == 0 || size > max_block_bytes ||
       ZSTD_decompressDCtx(decompressor_.get(), plain_.prepare(size), size, block.data(), block.size()) !=
           size) {

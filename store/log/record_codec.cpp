@@ -1,6 +1,6 @@
 #include "store/log/record_codec.hpp"
 
-#include "store/io/wire.hpp"
+#include "store/io/tagged_fields.hpp"
 
 namespace weft {
 namespace {
@@ -13,12 +13,16 @@ constexpr uint64_t purposes = static_cast<uint64_t>(Purpose::domain_root) + 1;
 
 enum Flag : uint8_t { noindex = 1, nofollow = 2, hashed = 4, requisites_sought = 8 };
 
+// The highest tag that this release knows in the tail of a page record. New fields take the next numbers.
+constexpr uint64_t last_page_tag = 0;
+
 template <typename Enum>
 void put_enum(Buffer& out, Enum value) {
   put_number(out, static_cast<uint64_t>(value));
 }
 
-// A value that may be missing is stored as one more than itself, or than its length; 0 is missing.
+// An optional number is stored as its value plus one, and an optional text as its length plus one and then
+// its bytes. In both, 0 means that the value is missing.
 template <typename Number>
 void put_optional(Buffer& out, std::optional<Number> number) {
   put_number(out, number ? uint64_t{*number} + 1 : 0);
@@ -52,7 +56,7 @@ void take_list(wire::Reader& in, std::vector<Item>& items, Take take) {
   for (Item& item : items) item = take();
 }
 
-// Links make up most of a record, and each mostly repeats the one before it.
+// Links make up most of a record, so each URL is stored as its difference from the URL before it.
 void put_links(Buffer& out, const std::vector<Link>& links, std::string_view previous) {
   size_t url_bytes = 0;
   for (const Link& link : links) url_bytes += link.url.size();
@@ -67,7 +71,7 @@ void put_links(Buffer& out, const std::vector<Link>& links, std::string_view pre
 
 void take_links(wire::Reader& in, std::vector<Link>& links, std::string_view previous, Buffer& urls) {
   urls.clear();
-  urls.reserve(in.below(max_url_bytes_per_page));  // It must not move once views point into it.
+  urls.reserve(in.below(max_url_bytes_per_page));  // Links point into it, so it must not grow later.
   take_list(in, links, [&] {
     const std::string_view shared = previous.substr(0, in.below(previous.size() + 1));
     const std::string_view rest = in.text();
@@ -131,6 +135,8 @@ void take_content(wire::Reader& in, Content& content, std::string_view url, Buff
   content.text = in.text();
 }
 
+Hash128 take_hash(wire::Reader& in) { return {.high = in.fixed<uint64_t>(), .low = in.fixed<uint64_t>()}; }
+
 void take_page(wire::Reader& in, Page& page, Buffer& urls) {
   for (auto* text : {&page.url, &page.parent, &page.error, &page.content_type, &page.redirect_to, &page.etag,
                      &page.last_modified, &page.archive_digest}) {
@@ -148,7 +154,7 @@ void take_page(wire::Reader& in, Page& page, Buffer& urls) {
   page.archived_at = in.time();
   page.bytes = optional_number<uint64_t>(in);
   const uint64_t flags = in.number();
-  page.content_hash = (flags & hashed) != 0 ? std::optional(in.fixed<Hash128>()) : std::nullopt;
+  page.content_hash = (flags & hashed) != 0 ? std::optional(take_hash(in)) : std::nullopt;
   page.content.noindex = (flags & noindex) != 0;
   page.content.nofollow = (flags & nofollow) != 0;
   page.requisites_sought = (flags & requisites_sought) != 0;
@@ -156,6 +162,8 @@ void take_page(wire::Reader& in, Page& page, Buffer& urls) {
                                                               static_cast<uint16_t>(in.number()), in.text()}
                                                     : Setback();
   take_content(in, page.content, page.url, urls);
+  const wire::TaggedFields tail(in);
+  page.unknown_fields = tail.after(last_page_tag);
 }
 
 }  // namespace
@@ -179,13 +187,14 @@ void encode_record(const Page& page, RecordKind kind, Buffer& out) {
   put_optional(out, page.bytes);
   put_number(out, (page.content.noindex ? noindex : 0) | (page.content.nofollow ? nofollow : 0) |
                       (page.content_hash ? hashed : 0) | (page.requisites_sought ? requisites_sought : 0));
-  if (page.content_hash) out.append(wire::bytes_of(*page.content_hash));
+  if (page.content_hash) wire::put_fixed64(out, page.content_hash->high, page.content_hash->low);
   if (page.change == Change::unreachable) {
     put_enum(out, page.setback.outcome);
     put_number(out, page.setback.status);
     put_text(out, page.setback.error);
   }
   put_content(out, page.content, page.url);
+  out.append(page.unknown_fields);  // Last, since their tags are above all that this release writes.
 }
 
 void encode_record(const Skipped& skipped, Buffer& out) {
@@ -208,10 +217,10 @@ void decode_record(std::string_view bytes, Record& record, Buffer& urls) {
                       in.text(),
                       static_cast<uint16_t>(in.number()),
                       in.below<Purpose>(purposes)};
+    wire::skip_tagged_fields(in);
   } else {
     take_page(in, record.page, urls);
   }
-  if (!in.done()) throw wire::Malformed();
 }
 
 }  // namespace weft

@@ -3,7 +3,8 @@
 #include "core/buffer.hpp"
 #include "store/record.hpp"
 
-// One record as bytes, before compression: see docs/format.md.
+// One record as bytes, before compression: its fixed fields, then a tail of tagged fields. The fixed fields
+// never change. docs/format.md says how to add a field.
 namespace weft {
 
 void encode_record(const Page& page, RecordKind kind, Buffer& out);

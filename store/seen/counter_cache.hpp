@@ -10,9 +10,9 @@
 
 namespace weft {
 
-// The latest values of the counters that were set lately. Every link to another host reads that host's, and
-// finding them in the seen-set's pages would cost more than all the rest of admitting it. It grows while it
-// has to evict, up to 64 MiB.
+// A cache of the counters that were set recently. Admitting a link to another host reads that host's
+// counters, and finding them in the seen-set's pages would cost more than the rest of the admission. The
+// cache doubles when it evicts often, up to 64 MiB.
 class CounterCache {
  public:
   // `key` is a hash, and not 0.

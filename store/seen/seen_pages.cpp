@@ -21,7 +21,8 @@ struct Covering {
 // The row where `key` belongs: an empty one if its partition has none yet.
 Covering covering(const Transaction& txn, Table table, const Fingerprint& key) {
   auto row = txn.probably_at_or_after(table, row_key(key));
-  // A row that starts at or before the key is the right one, whichever way led to it.
+  // If the row starts at or before the key, it is certainly the right one. Otherwise damage could have sent
+  // the search too far, so search again with checks.
   if (!row || key < entry_at(row->value, 0).key) row = txn.at_or_after(table, row_key(key));
   if (row) {
     wire::Reader parts(row->key);

@@ -9,6 +9,8 @@ namespace weft {
 namespace {
 
 constexpr size_t entries_per_journal_row = 169;
+// A turn merges each partition once. It lasts for a quarter as many new entries as the set holds, within
+// these bounds.
 constexpr uint64_t least_entries_per_turn = 1 << 20;
 constexpr uint64_t most_entries_per_turn = 6 << 20;
 // One huge host fills one partition, which is then merged out of turn.
@@ -20,8 +22,10 @@ std::optional<uint64_t> find_settled(const Transaction& txn, const Fingerprint& 
   return young ? young : seen_pages::find(txn, Table::seen, key);
 }
 
-// Rewriting the young level at each turn has cost as much as rewriting the old one once, when its size is the
-// root of 2 * old * fresh. Partitions differ in how long they wait, so that they don't all age in one turn.
+// Whether a partition's young level should now be merged into its old level. Every turn adds `fresh` entries
+// and rewrites the young level. When that level reaches sqrt(2 * old * fresh) entries, those rewrites have
+// cost as much as one rewrite of the old level, which is the cheapest time to merge. Each partition scales
+// the threshold by a factor of its own, so that they don't all merge in the same turn.
 bool is_time_to_age(size_t partition, uint64_t fresh, uint64_t young, uint64_t old) {
   const double patience =
       0.6 + 0.8 * static_cast<double>(partition * 157 % seen_partitions) / seen_partitions;
@@ -31,9 +35,7 @@ bool is_time_to_age(size_t partition, uint64_t fresh, uint64_t young, uint64_t o
 
 }  // namespace
 
-SeenSet::SeenSet(const Transaction& txn) {
-  if (const auto stored = txn.get(Table::meta, meta_key::seen_set))
-    progress_ = wire::Reader(*stored).fixed<Progress>();
+SeenSet::SeenSet(const Transaction& txn) : progress_(SeenProgress::load(txn)) {
   first_row_ = *std::min_element(progress_.merged_before.begin(), progress_.merged_before.end());
   next_row_ = *std::max_element(progress_.merged_before.begin(), progress_.merged_before.end());
   replay(txn);
@@ -95,7 +97,7 @@ void SeenSet::save(Transaction& txn) {
   merges_owed_ += static_cast<double>(std::min(batch_.size(), per_turn) * seen_partitions) / per_turn;
   write_journal(txn);
 
-  const Progress before = progress_;
+  const SeenProgress before = progress_;
   while (merges_owed_ >= 1) {
     merge(txn, progress_.next_to_merge++ % seen_partitions);
     merges_owed_ -= 1;
@@ -103,8 +105,8 @@ void SeenSet::save(Transaction& txn) {
   for (size_t i = 0; i < seen_partitions; ++i) {
     if (partitions_[i].pending.size() >= most_pending_per_partition) merge(txn, i);
   }
-  if (wire::bytes_of(before) != wire::bytes_of(progress_)) {
-    txn.put(Table::meta, meta_key::seen_set, wire::bytes_of(progress_));
+  if (progress_ != before) {
+    progress_.save(txn);
     trim_journal(txn);
   }
 
@@ -152,7 +154,7 @@ void SeenSet::trim_journal(Transaction& txn) {
   while (first_row_ < needed) txn.erase(Table::journal, wire::key(first_row_++));
 }
 
-// Builds those that are missing or too small.
+// Builds a partition's Bloom filters from its pages, if they are missing or have become too small.
 void SeenSet::fit_filters(const Transaction& txn, size_t index) {
   std::optional<Filters>& filters = partitions_[index].filters;
   const bool missing = !filters;

@@ -2,6 +2,7 @@
 
 #include "store/seen/bloom_filter.hpp"
 #include "store/seen/pending_table.hpp"
+#include "store/seen/seen_progress.hpp"
 
 namespace weft {
 
@@ -42,15 +43,6 @@ class SeenSet {
     std::optional<Filters> filters;
   };
 
-  // What is stored of the partitions.
-  struct Progress {
-    uint64_t next_to_merge = 0;
-    std::array<uint64_t, seen_partitions> old{};  // How many entries each level holds.
-    std::array<uint64_t, seen_partitions> young{};
-    // A partition's entries in earlier journal rows are settled.
-    std::array<uint64_t, seen_partitions> merged_before{};
-  };
-
   void replay(const Transaction& txn);
   void write_journal(Transaction& txn);
   void merge(Transaction& txn, size_t partition);
@@ -58,12 +50,12 @@ class SeenSet {
   void fit_filters(const Transaction& txn, size_t partition);
 
   std::vector<Partition> partitions_{seen_partitions};
-  Progress progress_;
-  std::vector<SeenEntry> batch_;
+  SeenProgress progress_;
+  std::vector<SeenEntry> batch_;  // What was put since the last save.
   uint32_t batch_number_ = 1;
-  uint64_t first_row_ = 0;
+  uint64_t first_row_ = 0;  // The journal holds the rows [first_row_, next_row_).
   uint64_t next_row_ = 0;
-  double merges_owed_ = 0;
+  double merges_owed_ = 0;  // Grows with the entries saved, so that merging keeps pace with them.
 };
 
 }  // namespace weft

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "core/version.hpp"
+#include "store/io/tagged_fields.hpp"
 #include "store/warc/cdxj.hpp"
 
 namespace weft::warc {
@@ -14,19 +15,43 @@ namespace fs = std::filesystem;
 constexpr std::string_view warc_suffix = ".warc.gz";
 constexpr std::string_view index_suffix = ".cdxj";
 constexpr std::string_view unsorted_suffix = ".unsorted";
-constexpr uint64_t most_index_bytes = 32 << 20;  // An index is sorted in memory, perhaps just after Ctrl-C.
+// An index is sorted in memory when its file closes, and that must be quick enough to follow a Ctrl-C.
+constexpr uint64_t most_index_bytes = 32 << 20;
 constexpr size_t write_buffer_bytes = 1 << 20;
+
+// How much of the archive is committed.
+struct Progress {
+  uint64_t file = 0;        // The files with lower numbers are closed.
+  uint64_t warc_bytes = 0;  // 0 if the file has not been started.
+  uint64_t index_bytes = 0;
+};
+
+Progress load_progress(const Transaction& txn) {
+  const auto stored = txn.get(Table::meta, meta_key::archive);
+  if (!stored) return {};
+  wire::Reader in(*stored);
+  const Progress progress{in.fixed<uint64_t>(), in.fixed<uint64_t>(), in.fixed<uint64_t>()};
+  wire::skip_tagged_fields(in);
+  return progress;
+}
+
+void save_progress(Transaction& txn, const Progress& progress) {
+  Buffer out;
+  wire::put_fixed64(out, progress.file, progress.warc_bytes, progress.index_bytes);
+  txn.put(Table::meta, meta_key::archive, out.view());
+}
 
 }  // namespace
 
 Archive::Archive(CrawlStore& store, const Settings& settings) : store_(store), settings_(settings) {
-  const auto committed = store.value<Progress>(meta_key::archive);
+  const Progress committed = load_progress(store.txn());
   file_ = first_unindexed_ = committed.file;
   if (committed.warc_bytes != 0) open_file(committed.warc_bytes, committed.index_bytes);
   const uint64_t first_uncommitted = open_ ? file_ + 1 : file_;
   uint64_t end = first_uncommitted;
   while (fs::exists(path_of(end, warc_suffix)) || fs::exists(path_of(end, unsorted_suffix))) ++end;
-  // From the last down, so that a kill leaves no gap to hide the rest.
+  // Remove uncommitted files from the last one down. The search above stops at the first gap in the
+  // numbers, so a kill must not leave one.
   while (end-- > first_uncommitted) {
     for (const std::string_view suffix : {unsorted_suffix, warc_suffix}) remove_file(path_of(end, suffix));
   }
@@ -34,7 +59,7 @@ Archive::Archive(CrawlStore& store, const Settings& settings) : store_(store), s
     --first_unindexed_;
 }
 
-// With the crawl's id, files from many crawls can share a collection.
+// The name holds part of the crawl's id, so that files from many crawls can share one folder.
 fs::path Archive::path_of(uint64_t file, std::string_view suffix) const {
   return store_.directory().warc() /
          fmt::format("weft-{:08x}-{:05}{}", store_.crawl_id() >> 32, file, suffix);
@@ -81,7 +106,7 @@ void Archive::before_commit() {
     open_->index.sync();
     progress = {file_, open_->warc.size(), open_->index.size()};
   }
-  store_.set_value(meta_key::archive, progress);
+  save_progress(store_.txn(), progress);
 }
 
 void Archive::after_commit() {

@@ -6,9 +6,9 @@
 
 namespace weft::warc {
 
-// A crawl's WARC files, under the store's commit: the length of the open file is committed with the records,
-// and opening cuts it back to that. A file is closed when it is full or a run ends. It then gets its sorted
-// index and is never touched again, so it may be moved away. On the writer's thread.
+// Writes a crawl's WARC files, on the writer's thread. The length of the open file is committed with the
+// records, and opening the archive cuts the file back to that length. A file is closed when it is full or a
+// run ends. It then gets its sorted index and is never touched again, so the user may move it away.
 class Archive {
  public:
   Archive(CrawlStore& store, const Settings& settings);
@@ -16,19 +16,15 @@ class Archive {
   void append(const Capture& capture);
   void close_file();
 
+  // Syncs the open file, and puts its length in the store's transaction.
   void before_commit();
+  // Writes the sorted indexes of the files that the commit closed.
   void after_commit();
 
  private:
-  struct Progress {
-    uint64_t file = 0;  // Those before this are closed.
-    uint64_t warc_bytes = 0;
-    uint64_t index_bytes = 0;
-  };
-
   struct OpenFile {
     AppendFile warc;
-    AppendFile index;  // In the order of arrival.
+    AppendFile index;  // Its lines stay in the order of arrival until the file is closed.
   };
 
   std::filesystem::path path_of(uint64_t file, std::string_view suffix) const;
@@ -37,8 +33,8 @@ class Archive {
 
   CrawlStore& store_;
   const Settings& settings_;
-  uint64_t file_ = 0;
-  uint64_t first_unindexed_ = 0;
+  uint64_t file_ = 0;             // The number of the file that is open, or that will be opened next.
+  uint64_t first_unindexed_ = 0;  // The closed files from this one on still need their sorted index.
   std::optional<OpenFile> open_;
 };
 

@@ -39,7 +39,8 @@ std::string new_record_id() {
   return "<urn:uuid:" + hex + ">";
 }
 
-// Of the bytes on the wire: a body that is whole there but over its limit once decoded is not truncated.
+// WARC-Truncated describes the bytes on the wire. A body that arrived whole is not truncated, even if it
+// passed its limit once decoded.
 Truncation truncation_of(const Response& response) {
   if (response.body_capped) return Truncation::length;
   if (response.failure == Failure::timeout) return Truncation::time;

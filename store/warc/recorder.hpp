@@ -11,7 +11,7 @@ namespace weft::warc {
 // One exchange, ready to be appended to any WARC file.
 struct Capture {
   Buffer members;             // The response or revisit record, then the request record: a gzip member each.
-  size_t response_bytes = 0;  // The length of the first.
+  size_t response_bytes = 0;  // The length of the first member.
   std::string index_entry;    // Its CDXJ line, up to the fields that say where it lies.
   std::string payload_digest;
   bool revisit = false;

@@ -4,7 +4,7 @@ target_include_directories(file_faults PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_options(file_faults PRIVATE -fno-sanitize=all -U_FORTIFY_SOURCE)
 target_link_options(file_faults PRIVATE -fno-sanitize=all)
 
-add_library(weft_crash STATIC crash/site.cpp crash/snapshot.cpp crash/soak.cpp)
+add_library(weft_crash STATIC crash/sample_migrations.cpp crash/site.cpp crash/snapshot.cpp crash/soak.cpp)
 target_link_libraries(weft_crash PUBLIC weft_test_support weft_store Boost::json PRIVATE PkgConfig::zlib)
 add_dependencies(weft_crash file_faults)
 
@@ -12,4 +12,8 @@ add_executable(soak crash/main.cpp)
 target_link_libraries(soak PRIVATE weft_crash)
 add_dependencies(soak weft)
 
+add_executable(migrate crash/migrate.cpp)
+target_link_libraries(migrate PRIVATE weft_crash)
+
 target_link_libraries(recovery_tests PRIVATE weft_crash)
+add_dependencies(recovery_tests migrate)

@@ -48,6 +48,13 @@ TEST(TaggedFields, AReaderSkipsTheTagsThatItDoesNotKnow) {
   EXPECT_EQ(fields.number(2), 0);
 }
 
+TEST(TaggedFields, TheFieldsAfterATagCanBeCopied) {
+  const TaggedFields fields = fields_of("\x01\x01x\x03\x01y\x04\x01z");
+  EXPECT_EQ(fields.after(1), "\x03\x01y\x04\x01z");
+  EXPECT_EQ(fields.after(3), "\x04\x01z");
+  EXPECT_EQ(fields.after(4), "");
+}
+
 TEST(TaggedFields, ADamagedTailThrows) {
   EXPECT_THROW(fields_of("\x01"), Malformed) << "no length";
   EXPECT_THROW(fields_of("\x01\x02x"), Malformed) << "cut short";
