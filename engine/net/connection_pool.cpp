@@ -9,10 +9,7 @@ constexpr Duration max_idle_time = std::chrono::minutes(1);
 
 }  // namespace
 
-ConnectionPool::ConnectionPool(EventLoop& loop, size_t max_sockets)
-    : max_sockets_(max_sockets), expiry_(loop, [this] { close_expired(); }) {}
-
-std::optional<ConnectionPool::Lease> ConnectionPool::take(const std::string& key) {
+std::optional<ConnectionPool::Handle> ConnectionPool::take(const std::string& key) {
   for (auto found = by_key_.find(key); found != by_key_.end(); found = by_key_.find(key)) {
     const auto free = std::find_if(found->second.begin(), found->second.end(), [](const Entry* entry) {
       return entry->users < entry->connection->capacity();
@@ -20,37 +17,37 @@ std::optional<ConnectionPool::Lease> ConnectionPool::take(const std::string& key
     if (free == found->second.end()) break;
     Entry& entry = **free;
     if (entry.users == 0) {
-      if (!entry.connection->resume()) {
+      if (!entry.connection->end_idle()) {
         close(entry, idle_);
         continue;
       }
-      leased_.splice(leased_.end(), idle_, entry.position);
+      in_use_.splice(in_use_.end(), idle_, entry.position);
     }
-    return Lease(*this, entry);
+    return Handle(*this, entry);
   }
   return std::nullopt;
 }
 
-ConnectionPool::Lease ConnectionPool::add(const std::string& key, std::unique_ptr<Connection> connection,
-                                          std::optional<Address> address) {
-  Entry& entry = leased_.emplace_back(Entry{key, std::move(connection), address});
-  entry.position = std::prev(leased_.end());
+ConnectionPool::Handle ConnectionPool::add(const std::string& key, std::shared_ptr<Connection> connection,
+                                           std::optional<Address> address) {
+  Entry& entry = in_use_.emplace_back(Entry{key, std::move(connection), address});
+  entry.position = std::prev(in_use_.end());
   by_key_[key].push_back(&entry);
   return {*this, entry};
 }
 
-std::unique_ptr<Socket> ConnectionPool::new_socket() {
+SocketCount ConnectionPool::count_new_socket() {
   while (open_sockets_ >= max_sockets_ && !idle_.empty()) close(idle_.front(), idle_);
-  return std::make_unique<Socket>(open_sockets_);
+  return SocketCount(open_sockets_);
 }
 
 void ConnectionPool::release(Entry& entry) {
   if (--entry.users > 0) return;
-  if (entry.connection->capacity() == 0 || open_sockets_ > max_sockets_) return close(entry, leased_);
-  idle_.splice(idle_.end(), leased_, entry.position);
+  if (entry.connection->capacity() == 0 || open_sockets_ > max_sockets_) return close(entry, in_use_);
+  idle_.splice(idle_.end(), in_use_, entry.position);
   entry.idle_since = Clock::now();
-  entry.connection->rest([this, &entry] { close(entry, idle_); });
-  if (!expiry_.is_set()) expiry_.set(entry.idle_since + max_idle_time);
+  entry.connection->begin_idle([this, &entry] { close(entry, idle_); });
+  schedule_expiry();
 }
 
 void ConnectionPool::close(Entry& entry, Entries& from) {
@@ -60,10 +57,19 @@ void ConnectionPool::close(Entry& entry, Entries& from) {
   from.erase(entry.position);
 }
 
+void ConnectionPool::schedule_expiry() {
+  if (idle_.empty() || std::exchange(expiry_scheduled_, true)) return;
+  expiry_.expires_at(idle_.front().idle_since + max_idle_time);
+  expiry_.async_wait([this](error_code) {
+    expiry_scheduled_ = false;
+    close_expired();
+    schedule_expiry();
+  });
+}
+
 void ConnectionPool::close_expired() {
   const Instant now = Clock::now();
   while (!idle_.empty() && idle_.front().idle_since + max_idle_time <= now) close(idle_.front(), idle_);
-  if (!idle_.empty()) expiry_.set(idle_.front().idle_since + max_idle_time);
 }
 
 }  // namespace weft::net

@@ -9,39 +9,46 @@ std::string literal_for(const Address& address) {
   return address.is_v4() ? address.str() : '[' + address.str() + ']';
 }
 
-Connected reusing(ConnectionPool::Lease lease) {
-  const std::optional<Address> address = lease.address();
-  return {std::move(lease), true, address};
+Connected reusing(ConnectionPool::Handle handle) {
+  const std::optional<Address> address = handle.address();
+  return {std::move(handle), true, address};
 }
 
 }  // namespace
 
-Connector::Connector(EventLoop& loop, NetContext::State& context, size_t max_connections)
-    : loop_(loop), context_(context), resolver_(loop, context.fetch), pool_(loop, max_connections) {}
+Connector::Connector(const Executor& executor, NetContext::State& context, size_t max_connections)
+    : executor_(executor),
+      context_(context),
+      resolver_(executor, context.fetch),
+      pool_(executor, max_connections) {}
 
-Task<Resolution> Connector::resolve(std::string url) {
+Awaitable<Resolution> Connector::resolve(std::string url) {
   const UrlView view(url);
   Route route = co_await find_route(view, false);
   if (route.fault.failure == Failure::private_address) route.fault = Fault();
   co_return Resolution{route.fault.failure, std::move(route.fault.error), route.first};
 }
 
-Task<Connected> Connector::connect(const Request& request, Instant& deadline) {
+Awaitable<Connected> Connector::connect(const Request& request, Instant& deadline) {
   const std::string key = pool_key(request);
-  if (auto lease = pool_.take(key)) co_return reusing(std::move(*lease));
+  if (auto handle = pool_.take(key)) co_return reusing(std::move(*handle));
   const bool may_share = offers_http2(UrlView(request.url));
   const bool first = may_share && opening_.try_emplace(key).second;
   if (may_share && !first) {
-    Sleeper sleeper(loop_);
-    co_await opening_[key].wait(sleeper, Clock::now() + (deadline - Clock::now()) / 4);
-    if (auto lease = pool_.take(key)) co_return reusing(std::move(*lease));
+    const auto opened = std::make_shared<Timer>(executor_, (deadline - Clock::now()) / 4);
+    opening_[key].push_back(opened);
+    co_await opened->async_wait(use_nothrow_awaitable);
+    if (auto handle = pool_.take(key)) co_return reusing(std::move(*handle));
   }
   Connected connected = co_await open(request, deadline);
-  if (first) opening_.extract(key).mapped().wake_all();
+  if (first) {
+    for (const std::shared_ptr<Timer>& waiter : opening_[key]) waiter->cancel();
+    opening_.erase(key);
+  }
   co_return connected;
 }
 
-// A connection that the guard never judged must not serve a request that it has to.
+// A trusted request bypasses the address guard, so its connection must never be reused for an untrusted one.
 std::string Connector::pool_key(const Request& request) {
   return std::string(UrlView(request.url).origin()).append(request.trusted ? " trusted" : "");
 }
@@ -50,9 +57,9 @@ bool Connector::offers_http2(UrlView url) {
   return url.secure() && context_.fetch.http2 && without_http2_.find(url.origin()) == nullptr;
 }
 
-// A proxy is given the address that the guard checked, never the name, which it might resolve otherwise.
-// Only where the guard has nothing to refuse may a proxy resolve names itself.
-Task<Connector::Route> Connector::find_route(UrlView url, bool trusted) {
+// A proxy is given the address that the guard checked. Given the name, it might resolve it to another
+// address. So a proxy resolves names itself only when the guard is set to allow everything.
+Awaitable<Connector::Route> Connector::find_route(UrlView url, bool trusted) {
   Route route;
   route.proxy = context_.proxies.choose(url, std::nullopt);
   const bool proxy_may_resolve = route.proxy != nullptr && context_.guard.allows_everything();
@@ -77,29 +84,31 @@ Task<Connector::Route> Connector::find_route(UrlView url, bool trusted) {
   co_return route;
 }
 
-Task<Connected> Connector::open(const Request& request, Instant& deadline) {
+Awaitable<Connected> Connector::open(const Request& request, Instant& deadline) {
   const UrlView url(request.url);
   const Instant before_dns = Clock::now();
   Route route = co_await find_route(url, request.trusted);
   if (route.fault) co_return Connected{std::nullopt, false, route.first, std::move(route.fault)};
   deadline += Clock::now() - before_dns;
 
-  Task<Dialled> dialling = route.proxy != nullptr ? tunnel(route, url, deadline)
-                                                  : dial(loop_, pool_, route.addresses, url.port(), deadline);
-  Dialled dialled = co_await dialling;
+  Awaitable<Dialled> dialling = route.proxy != nullptr
+                                    ? tunnel(route, url, deadline)
+                                    : dial(executor_, pool_, route.addresses, url.port(), deadline);
+  Dialled dialled = co_await std::move(dialling);
   if (!dialled.fault && url.secure()) {
     dialled.fault = co_await dialled.stream->start_tls(context_.tls, url, offers_http2(url), deadline);
   }
   if (dialled.fault) co_return Connected{std::nullopt, false, dialled.address, std::move(dialled.fault)};
 
-  auto connection = dialled.stream->chose_http2() ? make_http2_connection(loop_, std::move(dialled.stream))
-                                                  : make_http1_connection(std::move(dialled.stream));
+  auto connection = dialled.stream->chose_http2()
+                        ? make_http2_connection(executor_, std::move(dialled.stream))
+                        : make_http1_connection(std::move(dialled.stream));
   co_return Connected{pool_.add(pool_key(request), std::move(connection), dialled.address), false,
                       dialled.address};
 }
 
 // The addresses are tried in turn, each with half of the time that is left, and the last with all of it.
-Task<Dialled> Connector::tunnel(const Route& route, UrlView url, Instant deadline) {
+Awaitable<Dialled> Connector::tunnel(const Route& route, UrlView url, Instant deadline) {
   if (route.addresses.empty()) {
     std::string name(url.host());
     co_return co_await tunnel_to(*route.proxy, std::move(name), url.port(), deadline);
@@ -117,11 +126,12 @@ Task<Dialled> Connector::tunnel(const Route& route, UrlView url, Instant deadlin
   co_return first_failure;
 }
 
-Task<Dialled> Connector::tunnel_to(const Proxy& proxy, std::string host, uint16_t port, Instant deadline) {
+Awaitable<Dialled> Connector::tunnel_to(const Proxy& proxy, std::string host, uint16_t port,
+                                        Instant deadline) {
   const HostAddresses found = co_await resolver_.resolve(proxy.host);
   Dialled dialled;
   dialled.fault = found.fault;
-  if (!dialled.fault) dialled = co_await dial(loop_, pool_, found.addresses, proxy.port, deadline);
+  if (!dialled.fault) dialled = co_await dial(executor_, pool_, found.addresses, proxy.port, deadline);
   if (dialled.fault) {
     dialled.fault = {Failure::proxy_down, "the proxy is out of reach: " + dialled.fault.error};
   } else {

@@ -10,23 +10,24 @@
 namespace weft::net {
 
 struct Connected {
-  std::optional<ConnectionPool::Lease> lease;  // Missing if there is a fault.
+  std::optional<ConnectionPool::Handle> handle;  // Missing if there is a fault.
   bool reused = false;
   std::optional<Address> address;
   Fault fault;
 };
 
-// Finds a request its connection: one from the pool, or a new one by DNS, the guard, TCP, a proxy and TLS.
+// Gets a connection for a request. It takes one from the pool, or opens one in these steps: DNS, the address
+// guard, TCP, a proxy tunnel if there is a proxy, and TLS.
 class Connector {
  public:
-  Connector(EventLoop& loop, NetContext::State& context, size_t max_connections);
+  Connector(const Executor& executor, NetContext::State& context, size_t max_connections);
 
-  Task<Resolution> resolve(std::string url);
+  Awaitable<Resolution> resolve(std::string url);
 
-  // Time in DNS, which has its own limits and queue, moves the deadline.
-  Task<Connected> connect(const Request& request, Instant& deadline);
-  // The same, but always a new one.
-  Task<Connected> open(const Request& request, Instant& deadline);
+  // The time spent on DNS is added to `deadline`, because DNS has its own time-outs and queue.
+  Awaitable<Connected> connect(const Request& request, Instant& deadline);
+  // Like connect(), but never takes a connection from the pool.
+  Awaitable<Connected> open(const Request& request, Instant& deadline);
 
   void avoid_http2(const Request& request) { without_http2_[UrlView(request.url).origin()] = true; }
 
@@ -34,23 +35,24 @@ class Connector {
   struct Route {
     const Proxy* proxy = nullptr;
     std::vector<Address> addresses;  // Those that the guard allows; none if the proxy is to find them.
-    std::optional<Address> first;
+    std::optional<Address> first;    // The address to report, even if the guard refused it.
     Fault fault;
   };
 
   static std::string pool_key(const Request& request);
   bool offers_http2(UrlView url);
-  Task<Route> find_route(UrlView url, bool trusted);
+  Awaitable<Route> find_route(UrlView url, bool trusted);
 
-  Task<Dialled> tunnel(const Route& route, UrlView url, Instant deadline);
-  Task<Dialled> tunnel_to(const Proxy& proxy, std::string host, uint16_t port, Instant deadline);
+  Awaitable<Dialled> tunnel(const Route& route, UrlView url, Instant deadline);
+  Awaitable<Dialled> tunnel_to(const Proxy& proxy, std::string host, uint16_t port, Instant deadline);
 
-  EventLoop& loop_;
+  Executor executor_;
   NetContext::State& context_;
   Resolver resolver_;
   ConnectionPool pool_;
-  // Requests that wait to learn whether a connection being opened can carry them too.
-  std::unordered_map<std::string, WaitList> opening_;
+  // The pool keys for which a connection that may turn out to be HTTP/2 is being opened. Other requests for
+  // the same key wait on these timers in the hope of sharing it.
+  std::unordered_map<std::string, std::vector<std::shared_ptr<Timer>>> opening_;
   LruCache<bool> without_http2_{16'384};
 };
 

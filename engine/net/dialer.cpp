@@ -9,12 +9,34 @@ namespace {
 
 constexpr Duration max_head_start = std::chrono::milliseconds(250);
 
-class Race {
- public:
-  Race(EventLoop& loop, ConnectionPool& pool, uint16_t port)
-      : loop_(loop), pool_(pool), port_(port), sleeper_(loop) {}
+asio::ip::tcp::endpoint endpoint_of(const Address& address, uint16_t port) {
+  const asio::ip::address_v6 ipv6(address.bytes);
+  if (address.is_v4()) return {asio::ip::make_address_v4(asio::ip::v4_mapped, ipv6), port};
+  return {ipv6, port};
+}
 
-  Task<Dialled> run(std::vector<Address> addresses, Instant deadline) {
+// Socket::open() would leave the descriptor open in child processes, so it is created here.
+error_code open_socket(Socket& socket, asio::ip::tcp protocol) {
+  const int descriptor = ::socket(protocol.family(), SOCK_STREAM | SOCK_CLOEXEC, 0);
+  if (descriptor < 0) return {errno, boost::system::system_category()};
+  error_code error;
+  socket.assign(protocol, descriptor, error);
+  if (error) {
+    ::close(descriptor);
+    return error;
+  }
+  // Without this, the request would wait until the last packet of the TLS handshake is acknowledged.
+  socket.set_option(asio::ip::tcp::no_delay(true), error);
+  return {};
+}
+
+// The connection attempts of one dial(). Their completion handlers may run after the race has ended.
+class Race : public std::enable_shared_from_this<Race> {
+ public:
+  Race(const Executor& executor, ConnectionPool& pool, uint16_t port)
+      : pool_(pool), port_(port), attempt_ended_(executor) {}
+
+  Awaitable<Dialled> run(std::vector<Address> addresses, Instant deadline) {
     const Duration head_start = std::min(max_head_start, (deadline - Clock::now()) / std::ssize(addresses));
     auto next = addresses.begin();
     while (!result_.stream && (next != addresses.end() || !attempts_.empty())) {
@@ -22,10 +44,11 @@ class Race {
         continue;
       const Instant now = Clock::now();
       if (now >= deadline) {
-        note(attempts_.front().address, ETIMEDOUT);
+        note_failure(attempts_.front().address, ETIMEDOUT);
         break;
       }
-      co_await sleeper_.until(next == addresses.end() ? deadline : std::min(deadline, now + head_start));
+      attempt_ended_.expires_at(next == addresses.end() ? deadline : std::min(deadline, now + head_start));
+      co_await attempt_ended_.async_wait(use_nothrow_awaitable);
     }
     co_return std::move(result_);
   }
@@ -33,38 +56,43 @@ class Race {
  private:
   struct Attempt {
     Address address;
-    std::unique_ptr<Socket> socket;
-    std::unique_ptr<Watch> watch;
+    SocketCount count;
+    Socket socket;
   };
   using Attempts = std::list<Attempt>;
 
   bool start(const Address& address) {
-    auto socket = pool_.new_socket();
-    if (const int error = socket->start_connect(address, port_)) {
-      note(address, error);
+    const asio::ip::tcp::endpoint endpoint = endpoint_of(address, port_);
+    Attempt opened{address, pool_.count_new_socket(), Socket(attempt_ended_.get_executor())};
+    if (const error_code error = open_socket(opened.socket, endpoint.protocol())) {
+      note_failure(address, error.value());
       return false;
     }
-    auto watch = std::make_unique<Watch>(loop_, socket->descriptor());
-    const auto attempt = attempts_.insert(attempts_.end(), {address, std::move(socket), std::move(watch)});
-    attempt->watch->when(Ready::to_write, [this, attempt] { conclude(attempt); });
+    const auto attempt = attempts_.insert(attempts_.end(), std::move(opened));
+    attempt->socket.async_connect(endpoint, [weak = weak_from_this(), attempt](error_code error) {
+      if (const auto race = weak.lock()) race->on_connect(attempt, error);
+    });
     return true;
   }
 
-  // The stream gets a watch of its own, since one that has waited to write wakes the loop for that ever
-  // after.
-  void conclude(Attempts::iterator attempt) {
-    attempt->watch.reset();
-    if (const int error = attempt->socket->connect_outcome()) {
-      note(attempt->address, error);
+  void on_connect(Attempts::iterator attempt, error_code error) {
+    if (result_.stream) return;
+    if (error) {
+      note_failure(attempt->address, error.value());
     } else {
-      result_ = {std::make_unique<Stream>(loop_, std::move(attempt->socket)), attempt->address};
+      // Once a socket has waited to connect, Asio asks epoll for writability along with every later wait,
+      // which wakes the loop for nothing. Registering the descriptor afresh stops that.
+      Socket socket(attempt_ended_.get_executor(), endpoint_of(attempt->address, port_).protocol(),
+                    attempt->socket.release());
+      result_ = {std::make_unique<Stream>(std::move(socket), std::move(attempt->count)), attempt->address};
     }
     attempts_.erase(attempt);
-    sleeper_.wake_now();
+    attempt_ended_.cancel();
   }
 
-  // The first failure is the one reported, unless it only says that one family has no route from here.
-  void note(const Address& address, int error) {
+  // The first failure is the one reported. But "unreachable" often means only that this machine lacks IPv6
+  // or IPv4, so any other kind of failure replaces it.
+  void note_failure(const Address& address, int error) {
     Failure failure = Failure::unreachable;
     if (error == ECONNREFUSED || error == ECONNRESET || error == EPIPE) failure = Failure::refused;
     if (error == ETIMEDOUT) failure = Failure::connect_timeout;
@@ -75,20 +103,19 @@ class Race {
                                           std::generic_category().message(error))};
   }
 
-  EventLoop& loop_;
   ConnectionPool& pool_;
   uint16_t port_;
-  Sleeper sleeper_;
+  Timer attempt_ended_;
   Attempts attempts_;
   Dialled result_;
 };
 
 }  // namespace
 
-Task<Dialled> dial(EventLoop& loop, ConnectionPool& pool, std::vector<Address> addresses, uint16_t port,
-                   Instant deadline) {
-  Race race(loop, pool, port);
-  co_return co_await race.run(std::move(addresses), deadline);
+Awaitable<Dialled> dial(Executor executor, ConnectionPool& pool, std::vector<Address> addresses,
+                        uint16_t port, Instant deadline) {
+  const auto race = std::make_shared<Race>(executor, pool, port);
+  co_return co_await race->run(std::move(addresses), deadline);
 }
 
 }  // namespace weft::net

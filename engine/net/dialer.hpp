@@ -7,14 +7,15 @@
 namespace weft::net {
 
 struct Dialled {
-  std::unique_ptr<Stream> stream;  // Missing if there is a fault.
+  std::unique_ptr<Stream> stream;  // Null if there is a fault.
   std::optional<Address> address;
   Fault fault;
 };
 
-// Connects to the first of `addresses` that answers. Each gets a head start on the next, and the earlier
-// attempts go on meanwhile (RFC 8305 5), so an address that drops packets costs a quarter of a second.
-Task<Dialled> dial(EventLoop& loop, ConnectionPool& pool, std::vector<Address> addresses, uint16_t port,
-                   Instant deadline);
+// Opens a TCP connection to the first of `addresses` that answers, by "Happy Eyeballs" (RFC 8305 5). Each
+// address gets a head start on the next, and earlier attempts go on meanwhile. An address that drops packets
+// therefore costs a quarter of a second, and not the whole time-out.
+Awaitable<Dialled> dial(Executor executor, ConnectionPool& pool, std::vector<Address> addresses,
+                        uint16_t port, Instant deadline);
 
 }  // namespace weft::net

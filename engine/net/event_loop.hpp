@@ -7,7 +7,8 @@
 
 namespace weft {
 
-// One thread's sockets and timers. Everything but post() and stop() belongs to the thread that calls run().
+// An Asio io_context behind a light header. Any thread may call post() and stop(). Everything else belongs to
+// the thread that calls run().
 class EventLoop {
  public:
   EventLoop();
@@ -20,6 +21,10 @@ class EventLoop {
 
   // The loop has one alarm; setting it again replaces the earlier one.
   void set_alarm(Instant when, std::function<void()> callback);
+
+  // Destroys every pending callback and suspended coroutine without running it. The loop must have stopped,
+  // and cannot run again.
+  void shut_down();
 
   struct State;
   State& state() { return *state_; }

@@ -2,18 +2,23 @@
 
 #include <sys/resource.h>
 
+#include <boost/asio/post.hpp>
+
 #include "engine/net/transfer.hpp"
 
 namespace weft {
 namespace {
 
+// Both coroutines begin by yielding to the loop, so that no callback runs before the caller has returned.
 // NOLINTBEGIN(performance-unnecessary-value-param): a coroutine outlives its caller's arguments.
-net::Task<> run_resolve(net::Client& client, std::string url, std::function<void(Resolution)> done) {
+net::Awaitable<> run_resolve(net::Client& client, std::string url, std::function<void(Resolution)> done) {
+  co_await net::asio::post(client.executor, net::use_nothrow_awaitable);
   Resolution resolution = co_await client.connector.resolve(std::move(url));
   done(std::move(resolution));
 }
 
-net::Task<> run_fetch(net::Client& client, Request request, std::function<void(Response)> done) {
+net::Awaitable<> run_fetch(net::Client& client, Request request, std::function<void(Response)> done) {
+  co_await net::asio::post(client.executor, net::use_nothrow_awaitable);
   net::Transfer transfer(client, std::move(request));
   Response response = co_await transfer.run();
   done(std::move(response));
@@ -23,24 +28,26 @@ net::Task<> run_fetch(net::Client& client, Request request, std::function<void(R
 }  // namespace
 
 struct Fetcher::State {
-  State(EventLoop& loop, NetContext& context, size_t max_connections)
-      : client(loop, context.state(), max_connections), tasks(loop) {}
+  State(EventLoop& event_loop, NetContext& context, size_t max_connections)
+      : loop(event_loop), client(net::executor_of(loop), context.state(), max_connections) {}
 
+  EventLoop& loop;
   net::Client client;
-  net::TaskGroup tasks;  // Destroyed first, as they hold parts of the client.
 };
 
 Fetcher::Fetcher(EventLoop& loop, NetContext& context, size_t max_connections)
     : state_(std::make_unique<State>(loop, context, max_connections)) {}
 
-Fetcher::~Fetcher() = default;
+// In Asio, a suspended coroutine is owned by the operation that it waits for. The coroutines and completion
+// handlers refer to the client, so they have to be destroyed before it is.
+Fetcher::~Fetcher() { state_->loop.shut_down(); }
 
 void Fetcher::resolve(std::string url, std::function<void(Resolution)> done) {
-  state_->tasks.spawn(run_resolve(state_->client, std::move(url), std::move(done)));
+  net::spawn(state_->client.executor, run_resolve(state_->client, std::move(url), std::move(done)));
 }
 
 void Fetcher::fetch(Request request, std::function<void(Response)> done) {
-  state_->tasks.spawn(run_fetch(state_->client, std::move(request), std::move(done)));
+  net::spawn(state_->client.executor, run_fetch(state_->client, std::move(request), std::move(done)));
 }
 
 size_t fit_connections(size_t wanted) {
@@ -48,7 +55,8 @@ size_t fit_connections(size_t wanted) {
   if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return wanted;
   const rlimit raised{limit.rlim_max, limit.rlim_max};
   if (setrlimit(RLIMIT_NOFILE, &raised) == 0) limit = raised;
-  // The store, the loops and DNS need descriptors too, and a ninth of the rest are the pools' spares.
+  // Some descriptors are left for the store, the loops and DNS. A ninth of the rest is left for fetches that
+  // try several addresses at once: see ConnectionPool::has_spare_socket().
   const rlim_t for_sockets = limit.rlim_cur - std::min<rlim_t>(limit.rlim_cur / 2, 256);
   return std::max<size_t>(1, std::min<rlim_t>(wanted, for_sockets / 9 * 8));
 }

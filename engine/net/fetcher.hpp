@@ -11,16 +11,16 @@ namespace weft {
 
 struct Request {
   std::string url;  // Canonical.
-  // The user typed this host and port as a seed, by IP literal or as localhost, so the guard lets it by.
+  // The user typed this host and port as a seed, by IP literal or as localhost, so the guard allows it.
   bool trusted = false;
   size_t max_body_bytes = 0;
   std::string if_none_match;
   std::string if_modified_since;
-  bool keep_wire = false;
-  // Asked once the head is in. Unset: every body is wanted.
+  bool keep_wire = false;  // Keep the bytes as sent and received, for the archive.
+  // Called when the response head has arrived. If it is unset, every body is wanted.
   std::function<bool(const Response& head)> wants_body;
-  // Asked just before a request is sent, and again after each wait, until it answers zero: how much longer
-  // this address must be left alone. The wait does not count against the deadline. Unset: no wait.
+  // Returns how much longer to wait before sending to this address. It is called just before the request is
+  // sent, and again after each wait, until it returns zero. The waits do not count against the deadline.
   std::function<Duration(const Address&)> hold_off;
   // How long to wait before sending again when a kept-alive connection turns out to be dead.
   Duration resend_delay{};
@@ -50,9 +50,11 @@ class NetContext {
 };
 
 // Fetches URLs on one event loop, with that loop's own DNS cache, idle connections and cookies. It follows no
-// redirect and keeps no politeness: the caller decides what to ask for and when. Each callback runs exactly
-// once, on the loop, never before the call returns, unless the loop stops first. Destroy it after the loop
-// has stopped and before the loop itself; that abandons what is in flight.
+// redirect and keeps no politeness delay: the caller decides what to ask for and when. Each callback runs
+// exactly once, on the loop, and never before the call returns, unless the loop stops first.
+//
+// Destroy the Fetcher after the loop has stopped and before the loop itself. That abandons the requests in
+// flight and shuts the loop down for good, so a loop has only one Fetcher.
 class Fetcher {
  public:
   // Idle connections are closed, oldest first, to keep the open ones within `max_connections`.

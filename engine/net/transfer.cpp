@@ -9,14 +9,14 @@ constexpr int max_attempts = 4;
 
 std::chrono::sys_seconds now_in_seconds() { return std::chrono::floor<std::chrono::seconds>(wall_now()); }
 
-// What a connection that the server had given up on looks like: silence, a parting 408, or the remains of an
-// earlier response.
+// Whether the server seems to have given up on the connection before the request arrived. It then closes it
+// without a word, sends a 408 as it closes, or has left bytes of an earlier response that do not parse.
 bool suggests_stale_connection(End end, const Response& response) {
   return end == End::unanswered || response.status == 408 ||
          (response.failure == Failure::protocol && response.status == 0);
 }
 
-// Overwrites the value that a Set-Cookie header gives in the archived head.
+// Replaces the cookie's value with asterisks in the copy of the response head that goes to the archive.
 void mask_cookie(std::string_view header, Response& response) {
   const std::string_view pair = header.substr(0, header.find(';'));
   const size_t equals = pair.find('=');
@@ -34,16 +34,17 @@ Transfer::Transfer(Client& client, Request request) : client_(client), request_(
   if (request_.max_body_bytes == 0) request_.max_body_bytes = client.context.fetch.max_body_bytes;
 }
 
-Task<Response> Transfer::run() {
+Awaitable<Response> Transfer::run() {
   started_ = Clock::now();
   deadline_ = started_ + client_.context.fetch.timeout;
   bool needs_new_connection = false;
   for (int attempts = 1;; ++attempts) {
     const End end = co_await attempt(needs_new_connection);
     if (end == End::answered || attempts == max_attempts) break;
-    if (end == End::unanswered && needs_new_connection) break;  // RFC 9112 9.3.1
+    if (end == End::unanswered && needs_new_connection) break;  // Resend once: RFC 9112 9.3.1.
     if (end == End::needs_http1) client_.connector.avoid_http2(request_);
-    // Refused streams first try to share the next connection, but the server may allow too few on each.
+    // A request that an HTTP/2 server refused may share a connection once more. After that it gets its own,
+    // because the server may allow very few requests on each.
     needs_new_connection = end != End::refused || attempts > 1;
     response_ = Response();
     co_await pause(request_.resend_delay);
@@ -53,19 +54,19 @@ Task<Response> Transfer::run() {
   co_return std::move(response_);
 }
 
-// Gives `answered` if the outcome, good or bad, is final.
-Task<End> Transfer::attempt(bool on_new_connection) {
+// Sends the request once. Returns `answered` if the outcome is final, whether it is a response or a failure.
+Awaitable<End> Transfer::attempt(bool on_new_connection) {
   Connector& connector = client_.connector;
-  Task<Connected> connecting =
+  Awaitable<Connected> connecting =
       on_new_connection ? connector.open(request_, deadline_) : connector.connect(request_, deadline_);
-  Connected connected = co_await connecting;
+  Connected connected = co_await std::move(connecting);
   response_.address = connected.address;
-  if (!connected.lease) {
+  if (!connected.handle) {
     response_.failure = connected.fault.failure;
     response_.error = std::move(connected.fault.error);
     co_return End::answered;
   }
-  Connection& connection = connected.lease->connection();
+  Connection& connection = connected.handle->connection();
   bool may_be_stale = connected.reused;
   while (request_.hold_off && connected.address) {
     const Duration wait = request_.hold_off(*connected.address);
@@ -88,10 +89,10 @@ Task<End> Transfer::attempt(bool on_new_connection) {
 }
 
 // A wait for politeness counts neither against the deadline nor as elapsed time.
-Task<> Transfer::pause(Duration duration) {
+Awaitable<> Transfer::pause(Duration duration) {
   const Instant before = Clock::now();
-  Sleeper sleeper(client_.loop);
-  co_await sleeper.until(before + duration);
+  Timer timer(client_.executor, before + duration);
+  co_await timer.async_wait(use_nothrow_awaitable);
   const Duration paused = Clock::now() - before;
   started_ += paused;
   deadline_ += paused;

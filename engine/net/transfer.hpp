@@ -5,32 +5,33 @@
 
 namespace weft::net {
 
-// What the transfers of one loop share.
+// The state that all transfers on one event loop share.
 struct Client {
-  Client(EventLoop& event_loop, NetContext::State& shared, size_t max_connections)
-      : loop(event_loop),
+  Client(const Executor& loop_executor, NetContext::State& shared, size_t max_connections)
+      : executor(loop_executor),
         context(shared),
-        connector(loop, context, max_connections),
+        connector(executor, context, max_connections),
         cookies(context.file_cookies),
-        budget(loop) {}
+        budget(executor) {}
 
-  EventLoop& loop;
+  Executor executor;
   NetContext::State& context;
   Connector connector;
   CookieJar cookies;
   BodyBudget budget;
 };
 
-// One request from start to end. It is sent again only if its connection, and not the request, was at fault.
+// Carries one request from start to end. It sends the request again only when the connection was at fault,
+// as when the server had already closed a kept-alive one. All other retries are up to the scheduler.
 class Transfer {
  public:
   Transfer(Client& client, Request request);
 
-  Task<Response> run();
+  Awaitable<Response> run();
 
  private:
-  Task<Exchange::End> attempt(bool on_new_connection);
-  Task<> pause(Duration duration);
+  Awaitable<Exchange::End> attempt(bool on_new_connection);
+  Awaitable<> pause(Duration duration);
   void store_cookies(const ResponseHead& head);
 
   Client& client_;

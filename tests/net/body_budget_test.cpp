@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <boost/asio/post.hpp>
+
 namespace weft::net {
 namespace {
 
@@ -10,9 +12,8 @@ constexpr size_t piece_bytes = 64 << 10;
 
 // Bodies that each grow by a piece in every turn of the loop.
 struct Downloads {
-  Task<> download(size_t size) {
+  Awaitable<> download(size_t size) {
     BodyBudget::Share share(budget);
-    Sleeper sleeper(loop);
     for (size_t bytes = piece_bytes; bytes <= size; bytes += piece_bytes) {
       if (!share.may_grow()) {
         EXPECT_GT(size, BodyBudget::small_body_bytes);
@@ -20,7 +21,7 @@ struct Downloads {
       }
       share.set(bytes);
       peak_bytes = std::max(peak_bytes, total_bytes += piece_bytes);
-      co_await sleeper.until(Instant::min());
+      co_await asio::post(executor, use_nothrow_awaitable);
     }
     total_bytes -= size;
     if (++finished % 10 == 0 && started < 330) start(BodyBudget::small_body_bytes);
@@ -29,12 +30,12 @@ struct Downloads {
 
   void start(size_t size) {
     ++started;
-    tasks.spawn(download(size));
+    spawn(executor, download(size));
   }
 
   EventLoop loop;
-  BodyBudget budget{loop, limit_bytes};
-  TaskGroup tasks{loop};
+  Executor executor = executor_of(loop);
+  BodyBudget budget{executor, limit_bytes};
   size_t total_bytes = 0;
   size_t peak_bytes = 0;
   int started = 0;

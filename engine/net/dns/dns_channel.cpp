@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 #include <netdb.h>
 
+#include <boost/asio/posix/basic_stream_descriptor.hpp>
+
 #include "core/error.hpp"
 #include "core/text.hpp"
 
@@ -36,18 +38,23 @@ void on_reply(void* callback, int status, int /*timeouts*/, unsigned char* messa
 
 }  // namespace
 
-struct DnsChannel::Socket {
-  Socket(EventLoop& loop, int descriptor) : watch(loop, descriptor) {}
+// A socket that c-ares owns. Asio only waits on it, and must not close it.
+struct DnsChannel::Descriptor : asio::posix::basic_stream_descriptor<Executor> {
+  struct Direction {
+    bool wanted = false;   // c-ares wants to know when the socket is ready.
+    bool waiting = false;  // A wait is pending.
+  };
 
-  Watch watch;
-  bool read = false;
-  bool write = false;
+  using basic_stream_descriptor::basic_stream_descriptor;
+  ~Descriptor() { release(); }
+
+  Direction read;
+  Direction write;
 };
 
-DnsChannel::DnsChannel(EventLoop& loop, const std::vector<std::string>& servers, Duration first_timeout)
-    : loop_(loop),
-      first_timeout_(first_timeout),
-      timer_(loop, [this] { process(ARES_SOCKET_BAD, ARES_SOCKET_BAD); }) {
+DnsChannel::DnsChannel(const Executor& executor, const std::vector<std::string>& servers,
+                       Duration first_timeout)
+    : executor_(executor), first_timeout_(first_timeout), timer_(executor) {
   [[maybe_unused]] static const int initialised = ares_library_init(ARES_LIB_INIT_ALL);
   ares_options options{};
   options.flags = ARES_FLAG_NOSEARCH | ARES_FLAG_NOALIASES;
@@ -75,7 +82,7 @@ DnsChannel::~DnsChannel() { ares_destroy(channel_); }
 void DnsChannel::ask(const std::string& name, RecordType type, Callback done) {
   ares_query(channel_, name.c_str(), ns_c_in, static_cast<int>(type), on_reply,
              new Callback(std::move(done)));
-  if (!timer_.is_set()) set_timer();
+  set_timer();
 }
 
 std::vector<Address> DnsChannel::from_hosts_file(const std::string& name) {
@@ -96,36 +103,49 @@ void DnsChannel::set_interest(int descriptor, bool read, bool write) {
     sockets_.erase(descriptor);
     return;
   }
-  std::unique_ptr<Socket>& socket = sockets_[descriptor];
-  if (!socket) socket = std::make_unique<Socket>(loop_, descriptor);
-  socket->read = read;
-  socket->write = write;
+  std::shared_ptr<Descriptor>& socket = sockets_[descriptor];
+  if (!socket) socket = std::make_shared<Descriptor>(executor_, descriptor);
+  socket->read.wanted = read;
+  socket->write.wanted = write;
   watch(descriptor);
 }
 
 void DnsChannel::watch(int descriptor) {
   const auto found = sockets_.find(descriptor);
   if (found == sockets_.end()) return;
-  Socket& socket = *found->second;
-  if (socket.read)
-    socket.watch.when(Ready::to_read, [this, descriptor] { process(descriptor, ARES_SOCKET_BAD); });
-  if (socket.write)
-    socket.watch.when(Ready::to_write, [this, descriptor] { process(ARES_SOCKET_BAD, descriptor); });
+  const std::shared_ptr<Descriptor>& socket = found->second;
+  for (const auto type : {Descriptor::wait_read, Descriptor::wait_write}) {
+    Descriptor::Direction& direction = type == Descriptor::wait_read ? socket->read : socket->write;
+    if (!direction.wanted || std::exchange(direction.waiting, true)) continue;
+    socket->async_wait(type, [this, weak = std::weak_ptr(socket), &direction, descriptor, type](error_code) {
+      if (weak.expired()) return;  // c-ares has closed the socket.
+      direction.waiting = false;
+      if (type == Descriptor::wait_read) return process(descriptor, ARES_SOCKET_BAD);
+      process(ARES_SOCKET_BAD, descriptor);
+    });
+  }
 }
 
 void DnsChannel::process(int readable, int writable) {
-  // Answers that came while the loop was busy are read before any question is timed out.
+  // Answers that came while the loop was busy are read before any query is timed out.
   if (readable == ARES_SOCKET_BAD && !sockets_.empty()) readable = sockets_.begin()->first;
   ares_process_fd(channel_, readable, writable);
   watch(readable);
   watch(writable);
-  if (!timer_.is_set()) set_timer();
+  set_timer();
 }
 
-// ares_timeout() walks every open question, so it is asked a few times a timeout and not for each packet.
+// c-ares has to be called now and then to notice time-outs. ares_timeout() walks every open query, so instead
+// of calling it for each packet, the timer ticks eight times in each time-out while any query is open.
 void DnsChannel::set_timer() {
   timeval wait{};
-  if (ares_timeout(channel_, nullptr, &wait) != nullptr) timer_.set(Clock::now() + first_timeout_ / 8);
+  if (timer_set_ || ares_timeout(channel_, nullptr, &wait) == nullptr) return;
+  timer_set_ = true;
+  timer_.expires_after(first_timeout_ / 8);
+  timer_.async_wait([this](error_code) {
+    timer_set_ = false;
+    process(ARES_SOCKET_BAD, ARES_SOCKET_BAD);
+  });
 }
 
 }  // namespace weft::net

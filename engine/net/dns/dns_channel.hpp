@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "engine/net/async.hpp"
 #include "engine/net/dns/dns_message.hpp"
-#include "engine/net/reactor.hpp"
 
 struct ares_channeldata;
 
@@ -22,34 +22,35 @@ struct DnsReply {
   std::string error;
 };
 
-// c-ares on an event loop: single questions, with retransmission and TCP for long answers.
+// Runs c-ares on an event loop. It sends single queries, retransmits them, and uses TCP for long answers.
 class DnsChannel {
  public:
-  // With no `servers`, the system's. A question goes to each up to three times, and the wait for an answer
-  // starts at `first_timeout` and doubles. Throws UsageError for a server that is no address.
-  DnsChannel(EventLoop& loop, const std::vector<std::string>& servers, Duration first_timeout);
+  // If `servers` is empty, the system's are used. A query goes to each server up to three times, and the wait
+  // for an answer starts at `first_timeout` and doubles. Throws UsageError if a server is not an IP address.
+  DnsChannel(const Executor& executor, const std::vector<std::string>& servers, Duration first_timeout);
   DnsChannel(const DnsChannel&) = delete;
   ~DnsChannel();
 
   // `done` may run before this returns. It never runs once the channel is being destroyed.
   void ask(const std::string& name, RecordType type, std::function<void(DnsReply)> done);
 
-  // What /etc/hosts says.
+  // The addresses that /etc/hosts lists for `name`.
   std::vector<Address> from_hosts_file(const std::string& name);
 
  private:
-  struct Socket;
+  struct Descriptor;
 
   void set_interest(int descriptor, bool read, bool write);
   void watch(int descriptor);
   void process(int readable, int writable);
   void set_timer();
 
-  EventLoop& loop_;
+  Executor executor_;
   Duration first_timeout_;
   ares_channeldata* channel_ = nullptr;
-  std::map<int, std::unique_ptr<Socket>> sockets_;
+  std::map<int, std::shared_ptr<Descriptor>> sockets_;
   Timer timer_;
+  bool timer_set_ = false;
 };
 
 }  // namespace weft::net

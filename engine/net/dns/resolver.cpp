@@ -18,7 +18,7 @@ constexpr std::chrono::seconds max_ttl = 1h;
 constexpr std::chrono::seconds negative_ttl = 1min;
 constexpr Duration wait_for_ipv6 = 50ms;  // RFC 8305 3
 
-std::vector<Address> without_asking(std::string_view host) {
+std::vector<Address> addresses_without_query(std::string_view host) {
   if (const auto literal = Address::parse(host)) return {*literal};
   if (host.ends_with('.')) host.remove_suffix(1);
   if (!is_within(host, "localhost")) return {};  // RFC 6761 6.3
@@ -29,7 +29,11 @@ std::vector<Address> without_asking(std::string_view host) {
 
 }  // namespace
 
+// The A and AAAA queries for one name, and the requests that wait for their result.
 struct Resolver::Lookup {
+  Lookup(const Executor& executor, std::string name)
+      : host(std::move(name)), reply_came(executor), result_ready(executor, Instant::max()) {}
+
   struct Family {
     bool has_addresses() const { return !reply.records.addresses.empty(); }
     bool is(Kind kind) const { return replied && reply.kind == kind; }
@@ -38,7 +42,8 @@ struct Resolver::Lookup {
     DnsReply reply;
   };
 
-  // When to stop waiting for the reply that is missing. IPv6 alone gets longer, as it may be unreachable.
+  // When to stop waiting for the second reply. With IPv4 addresses in hand the wait is short. With only IPv6
+  // addresses it is `patience`, because this machine may have no IPv6 route.
   Instant give_up_at(Duration patience) const {
     if (ipv4.replied && ipv6.replied) return Instant::min();
     if (ipv4.has_addresses()) return first_reply_at + wait_for_ipv6;
@@ -73,61 +78,62 @@ struct Resolver::Lookup {
   Family ipv4;
   Family ipv6;
   Instant first_reply_at = Instant::max();
-  WaitList replies;
+  Timer reply_came;
   bool finished = false;
   HostAddresses result;
-  WaitList askers;
+  Timer result_ready;
 };
 
-struct Resolver::Control {
-  int open_questions = 0;
+// Queries that test whether the DNS server works at all. Look-ups that fail at the same time share one probe.
+struct Resolver::Probe {
+  Probe(const Executor& executor, Duration timeout) : reply_came(executor, timeout) {}
+
+  bool running() const { return !answered && open_queries > 0 && Clock::now() < reply_came.expiry(); }
+
+  int open_queries = 0;
   bool answered = false;
-  Instant give_up_at;
-  WaitList askers;
+  Timer reply_came;  // Expires when the probe gives up.
 };
 
-Resolver::Resolver(EventLoop& loop, const FetchSettings& settings)
-    : loop_(loop),
+Resolver::Resolver(const Executor& executor, const FetchSettings& settings)
+    : executor_(executor),
       first_timeout_(std::clamp<Duration>(settings.timeout / 10, 20ms, 1500ms)),
       use_hosts_file_(settings.dns_servers.empty()),
-      channel_(loop, settings.dns_servers, first_timeout_),
-      tasks_(loop) {}
+      channel_(executor, settings.dns_servers, first_timeout_),
+      slot_freed_(executor, Instant::max()) {}
 
-Task<HostAddresses> Resolver::resolve(std::string host) {
+Awaitable<HostAddresses> Resolver::resolve(std::string host) {
   if (const Cached* cached = cache_.find(host); cached != nullptr && Clock::now() < cached->expires) {
     co_return cached->result;
   }
   HostAddresses known;
-  known.addresses = without_asking(host);
+  known.addresses = addresses_without_query(host);
   if (known.addresses.empty() && use_hosts_file_) known.addresses = channel_.from_hosts_file(host);
   if (!known.addresses.empty()) co_return known;
 
   std::shared_ptr<Lookup> lookup = lookups_[host];
   if (!lookup) {
-    lookup = lookups_[host] = std::make_shared<Lookup>();
-    lookup->host = host;
-    tasks_.spawn(run(lookup));
+    lookup = lookups_[host] = std::make_shared<Lookup>(executor_, host);
+    spawn(executor_, run(lookup));
   }
-  Sleeper sleeper(loop_);
-  while (!lookup->finished) co_await lookup->askers.wait(sleeper);
+  while (!lookup->finished) co_await lookup->result_ready.async_wait(use_nothrow_awaitable);
   co_return lookup->result;
 }
 
-Task<> Resolver::run(std::shared_ptr<Lookup> lookup) {
-  Sleeper sleeper(loop_);
-  while (fresh_lookups_ >= max_fresh_lookups) co_await turn_.wait(sleeper);
+Awaitable<> Resolver::run(std::shared_ptr<Lookup> lookup) {
+  while (fresh_lookups_ >= max_fresh_lookups) co_await slot_freed_.async_wait(use_nothrow_awaitable);
   ++fresh_lookups_;
   ask(lookup, RecordType::a);
   ask(lookup, RecordType::aaaa);
-  // A name that is slow to resolve gives up its place, so that dead domains never hold up live ones.
+  // A name that is slow to resolve gives up its slot, so that dead domains never hold up live ones.
   co_await await_replies(*lookup, Clock::now() + first_timeout_ / 3);
   --fresh_lookups_;
-  turn_.wake_one();
+  slot_freed_.cancel_one();
   co_await await_replies(*lookup, Instant::max());
 
   lookup->result = lookup->conclusion();
   if (lookup->result.fault.failure == Failure::dns_failed) {
-    const bool resolver_is_up = co_await answers_control_question();
+    const bool resolver_is_up = co_await server_is_up();
     if (!resolver_is_up) {
       lookup->result.fault.failure = Failure::resolver_down;
       lookup->result.fault.error += "; the DNS server answers nothing else either";
@@ -135,7 +141,7 @@ Task<> Resolver::run(std::shared_ptr<Lookup> lookup) {
   }
   remember(*lookup);
   lookup->finished = true;
-  lookup->askers.wake_all();
+  lookup->result_ready.cancel();
   lookups_.erase(lookup->host);
 }
 
@@ -144,41 +150,37 @@ void Resolver::ask(const std::shared_ptr<Lookup>& lookup, RecordType type) {
     Lookup::Family& family = type == RecordType::a ? lookup->ipv4 : lookup->ipv6;
     family = {true, std::move(reply)};
     lookup->first_reply_at = std::min(lookup->first_reply_at, Clock::now());
-    lookup->replies.wake_all();
+    lookup->reply_came.cancel();
     if (lookup->finished && family.has_addresses()) remember(*lookup);
   });
 }
 
-Task<> Resolver::await_replies(Lookup& lookup, Instant limit) {
-  Sleeper sleeper(loop_);
+Awaitable<> Resolver::await_replies(Lookup& lookup, Instant limit) {
   while (true) {
     const Instant until = std::min(limit, lookup.give_up_at(first_timeout_));
     if (Clock::now() >= until) co_return;
-    co_await lookup.replies.wait(sleeper, until);
+    lookup.reply_came.expires_at(until);
+    co_await lookup.reply_came.async_wait(use_nothrow_awaitable);
   }
 }
 
-// Asks for the root's name servers and for the last name that resolved. Any answer will do, even "not found".
-Task<bool> Resolver::answers_control_question() {
-  if (!control_ || control_->answered || control_->open_questions == 0 ||
-      Clock::now() >= control_->give_up_at) {
-    control_ = std::make_shared<Control>();
-    control_->open_questions = last_resolved_.empty() ? 1 : 2;
-    control_->give_up_at = Clock::now() + 3 * first_timeout_;
-    const auto note = [control = control_](const DnsReply& reply) {
-      --control->open_questions;
-      control->answered |= reply.kind != Kind::failure;
-      control->askers.wake_all();
+// Asks for the root's name servers and for the last name that resolved. Any answer, even "not found", shows
+// that the server is up.
+Awaitable<bool> Resolver::server_is_up() {
+  if (!probe_ || !probe_->running()) {
+    probe_ = std::make_shared<Probe>(executor_, 3 * first_timeout_);
+    probe_->open_queries = last_resolved_.empty() ? 1 : 2;
+    const auto note_reply = [probe = probe_](const DnsReply& reply) {
+      --probe->open_queries;
+      probe->answered |= reply.kind != Kind::failure;
+      probe->reply_came.cancel();
     };
-    channel_.ask(".", RecordType::ns, note);
-    if (!last_resolved_.empty()) channel_.ask(last_resolved_, RecordType::a, note);
+    channel_.ask(".", RecordType::ns, note_reply);
+    if (!last_resolved_.empty()) channel_.ask(last_resolved_, RecordType::a, note_reply);
   }
-  const std::shared_ptr<Control> control = control_;
-  Sleeper sleeper(loop_);
-  while (!control->answered && control->open_questions > 0 && Clock::now() < control->give_up_at) {
-    co_await control->askers.wait(sleeper, control->give_up_at);
-  }
-  co_return control->answered;
+  const std::shared_ptr<Probe> probe = probe_;
+  while (probe->running()) co_await probe->reply_came.async_wait(use_nothrow_awaitable);
+  co_return probe->answered;
 }
 
 void Resolver::remember(const Lookup& lookup) {
@@ -189,8 +191,8 @@ void Resolver::remember(const Lookup& lookup) {
     last_resolved_ = lookup.host;
     ttl =
         std::clamp(std::min(lookup.ipv4.reply.records.ttl, lookup.ipv6.reply.records.ttl), min_ttl, max_ttl);
-    if (!lookup.ipv4.is(Kind::answer))
-      ttl = min_ttl;  // The IPv4 addresses may only have been lost on the way.
+    // The reply to the A query may just have been lost, so a result without it is soon looked up again.
+    if (!lookup.ipv4.is(Kind::answer)) ttl = min_ttl;
   }
   cache_[lookup.host] = {std::move(result), Clock::now() + ttl};
 }

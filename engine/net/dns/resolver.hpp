@@ -9,8 +9,6 @@
 #include "engine/net/dns/dns_channel.hpp"
 #include "engine/net/fault.hpp"
 #include "engine/net/lru_cache.hpp"
-#include "engine/net/sleeper.hpp"
-#include "engine/net/task.hpp"
 
 namespace weft::net {
 
@@ -19,43 +17,43 @@ struct HostAddresses {
   Fault fault;
 };
 
-// One loop's host name look-ups, with a cache. Tasks that want the same name share one look-up.
+// Resolves host names for one event loop, with a cache. Requests for the same name share one look-up.
 class Resolver {
  public:
-  Resolver(EventLoop& loop, const FetchSettings& settings);
+  Resolver(const Executor& executor, const FetchSettings& settings);
 
   // `host` is canonical, and may be an IP literal.
-  Task<HostAddresses> resolve(std::string host);
+  Awaitable<HostAddresses> resolve(std::string host);
 
  private:
   struct Lookup;
+  struct Probe;
   struct Cached {
     HostAddresses result;
     Instant expires;
   };
 
-  // A burst beyond this would overflow the server's socket buffer. Further look-ups wait their turn.
+  // At most this many look-ups are started at once, since a larger burst would overflow the DNS server's
+  // socket buffer. Further look-ups wait for a slot.
   static constexpr size_t max_fresh_lookups = 64;
   static constexpr size_t max_cached_hosts = 100'000;
 
-  Task<> run(std::shared_ptr<Lookup> lookup);
+  Awaitable<> run(std::shared_ptr<Lookup> lookup);
   void ask(const std::shared_ptr<Lookup>& lookup, RecordType type);
-  Task<> await_replies(Lookup& lookup, Instant limit);
-  Task<bool> answers_control_question();
+  Awaitable<> await_replies(Lookup& lookup, Instant limit);
+  Awaitable<bool> server_is_up();
   void remember(const Lookup& lookup);
 
-  EventLoop& loop_;
+  Executor executor_;
   Duration first_timeout_;
   bool use_hosts_file_;
   DnsChannel channel_;
   LruCache<Cached> cache_{max_cached_hosts};
   std::unordered_map<std::string, std::shared_ptr<Lookup>> lookups_;
   size_t fresh_lookups_ = 0;
-  WaitList turn_;
+  Timer slot_freed_;
   std::string last_resolved_;
-  struct Control;
-  std::shared_ptr<Control> control_;
-  TaskGroup tasks_;
+  std::shared_ptr<Probe> probe_;
 };
 
 }  // namespace weft::net

@@ -2,14 +2,14 @@
 
 namespace weft::net {
 
-// NOLINTNEXTLINE(bugprone-exception-escape): setting a timer throws only when memory has run out.
+// NOLINTNEXTLINE(bugprone-exception-escape): Asio reports no error for cancelling a timer.
 BodyBudget::Share::~Share() {
   set(0);
   if (has_pass_) --budget_.passes_;
   if (budget_.used_bytes_ < budget_.limit_bytes_) {
-    budget_.waiting_.wake_all();
+    budget_.memory_freed_.cancel();
   } else if (has_pass_) {
-    budget_.waiting_.wake_one();
+    budget_.memory_freed_.cancel_one();
   }
 }
 
@@ -25,10 +25,9 @@ bool BodyBudget::Share::may_grow() {
   return has_pass_;
 }
 
-Task<Duration> BodyBudget::Share::wait_to_grow() {
+Awaitable<Duration> BodyBudget::Share::wait_to_grow() {
   const Instant start = Clock::now();
-  Sleeper sleeper(budget_.loop_);
-  while (!may_grow()) co_await budget_.waiting_.wait(sleeper);
+  while (!may_grow()) co_await budget_.memory_freed_.async_wait(use_nothrow_awaitable);
   co_return Clock::now() - start;
 }
 

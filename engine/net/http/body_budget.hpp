@@ -1,13 +1,12 @@
 #pragma once
 
-#include "engine/net/sleeper.hpp"
-#include "engine/net/task.hpp"
+#include "engine/net/async.hpp"
 
 namespace weft::net {
 
-// Bounds the memory in one loop's unfinished bodies. Once it is spent, large bodies stop being read, and TCP
-// holds their senders back. A few of them go on regardless, so some always finish and make room. Small bodies
-// never wait.
+// Limits the memory that one loop's unfinished bodies take. Once the limit is reached, large bodies are no
+// longer read, and TCP holds their senders back. Up to `max_passes` of them get a pass to go on regardless,
+// so that some always finish and free their memory. Small bodies never wait.
 class BodyBudget {
  public:
   static constexpr size_t small_body_bytes = 256 << 10;
@@ -22,10 +21,10 @@ class BodyBudget {
 
     void set(size_t bytes);
     bool may_grow();
-    // Waits until may_grow(), and gives the time that took.
-    Task<Duration> wait_to_grow();
+    // Waits until may_grow() is true, and returns how long that took.
+    Awaitable<Duration> wait_to_grow();
 
-    // How much may be allocated on the word of a Content-Length.
+    // How much of an announced Content-Length may be allocated before the bytes have arrived.
     size_t reservable_bytes() const { return budget_.used_bytes_ < budget_.limit_bytes_ / 8 ? 1 << 20 : 0; }
 
    private:
@@ -34,15 +33,14 @@ class BodyBudget {
     bool has_pass_ = false;
   };
 
-  explicit BodyBudget(EventLoop& loop, size_t limit_bytes = 256 << 20)
-      : loop_(loop), limit_bytes_(limit_bytes) {}
+  explicit BodyBudget(const Executor& executor, size_t limit_bytes = 256 << 20)
+      : limit_bytes_(limit_bytes), memory_freed_(executor, Instant::max()) {}
 
  private:
-  EventLoop& loop_;
   size_t limit_bytes_;
   size_t used_bytes_ = 0;
   size_t passes_ = 0;
-  WaitList waiting_;
+  Timer memory_freed_;
 };
 
 }  // namespace weft::net

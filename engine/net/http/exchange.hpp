@@ -12,7 +12,7 @@ namespace weft::net {
 // One request and its response on a connection, in either version of HTTP.
 struct Exchange {
   enum class End : uint8_t {
-    answered,     // Or failed: the Response says which.
+    answered,     // The Response holds the answer, or a failure that resending would not mend.
     unanswered,   // The connection ended before the first byte of an answer.
     refused,      // The server says that it did nothing with the request.
     needs_http1,  // HTTP/2 does not work with this server.
@@ -27,8 +27,8 @@ struct Exchange {
     share.set(response.body.capacity() + response.wire_response.capacity());
   }
 
-  // The wait is not the server's fault, so it moves the deadline.
-  Task<> wait_for_memory() {
+  // The wait is not the server's fault, so its length is added to the deadline.
+  Awaitable<> wait_for_memory() {
     const Duration waited = co_await share.wait_to_grow();
     deadline += waited;
   }
@@ -44,7 +44,7 @@ struct Exchange {
   Instant& deadline;
 };
 
-// Where a thread receives bytes that it handles before its next wait.
+// A receive buffer that all of a thread's connections share. Its contents must be used before the next wait.
 inline std::span<char> scratch_buffer() {
   thread_local std::vector<char> buffer(64 << 10);
   return buffer;

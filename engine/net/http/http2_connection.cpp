@@ -11,10 +11,10 @@
 namespace weft::net {
 namespace {
 
-using State = Io::State;
+using State = IoResult::State;
 using End = Exchange::End;
 
-// What a server may send to a body that has been told to wait.
+// A stream's flow-control window. A body that is waiting for memory can still grow by this much.
 constexpr int32_t stream_window_bytes = 512 << 10;
 constexpr int32_t connection_window_bytes = 16 << 20;
 constexpr size_t max_streams = 100;
@@ -23,7 +23,7 @@ std::string_view text_of(const uint8_t* bytes, size_t size) {
   return {reinterpret_cast<const char*>(bytes), size};
 }
 
-// nghttp2 copies both, and puts the name in lower case.
+// nghttp2 copies the name and the value, and puts the name in lower case.
 nghttp2_nv to_pair(std::string_view name, std::string_view value) {
   const auto bytes = [](std::string_view text) {
     return reinterpret_cast<uint8_t*>(const_cast<char*>(text.data()));
@@ -51,8 +51,8 @@ nghttp2_mem allocator() {
           [](size_t count, size_t size, void*) { return std::calloc(count, size); }, reallocate};
 }
 
-// One stream's frames, retold to a ResponseReader as HTTP/1.1, so that both versions share every rule and
-// limit.
+// One request in progress, which HTTP/2 calls a stream. Its frames are rewritten as HTTP/1.1 and fed to a
+// ResponseReader, so that both versions of HTTP share every rule and limit.
 struct Call {
   void on_header(std::string_view name, std::string_view value) {
     if (exchange.reader.done() || exchange.response.status != 0) return;  // Trailers are of no use.
@@ -80,17 +80,19 @@ struct Call {
   bool finished() const { return exchange.reader.done() || exchange.reader.draining(); }
 
   Exchange& exchange;
-  Sleeper& sleeper;
+  Timer& changed;  // Cancelled to wake the coroutine that waits for this stream.
   std::string head;
   size_t withheld_bytes = 0;  // Received, and not yet given back to the stream's window.
   bool open = true;
   End end = End::answered;
 };
 
-// Reads and writes in callbacks, whichever streams are open; each exchange sleeps until its own has news.
-class Http2Connection final : public Connection {
+// The socket is shared by all requests, so it is read and written in completion handlers. The coroutine of
+// each request waits until its response is complete, needs memory, or times out.
+class Http2Connection final : public Connection, public std::enable_shared_from_this<Http2Connection> {
  public:
-  Http2Connection(EventLoop& loop, std::unique_ptr<Stream> stream) : loop_(loop), stream_(std::move(stream)) {
+  Http2Connection(const Executor& executor, std::unique_ptr<Stream> stream)
+      : executor_(executor), stream_(std::move(stream)) {
     nghttp2_option* options = nullptr;
     if (nghttp2_option_new(&options) != 0) throw std::bad_alloc();
     nghttp2_option_set_no_auto_window_update(options, 1);
@@ -102,14 +104,15 @@ class Http2Connection final : public Connection {
         {{NGHTTP2_SETTINGS_ENABLE_PUSH, 0}, {NGHTTP2_SETTINGS_INITIAL_WINDOW_SIZE, stream_window_bytes}}};
     nghttp2_submit_settings(session_, NGHTTP2_FLAG_NONE, settings.data(), settings.size());
     nghttp2_session_set_local_window_size(session_, NGHTTP2_FLAG_NONE, 0, connection_window_bytes);
-    receive();
   }
 
   ~Http2Connection() override { nghttp2_session_del(session_); }
 
-  Task<End> exchange(const RequestHead& head, Exchange& exchange) override {
-    Sleeper sleeper(loop_);
-    Call call{exchange, sleeper};
+  void start() { receive(); }
+
+  Awaitable<End> exchange(const RequestHead& head, Exchange& exchange) override {
+    Timer changed(executor_);
+    Call call{exchange, changed};
     const int32_t id = capacity() > 0 ? submit(head) : -1;
     if (id < 0) {
       call.on_close(NGHTTP2_REFUSED_STREAM);
@@ -123,9 +126,10 @@ class Http2Connection final : public Connection {
         nghttp2_session_consume_stream(session_, id, std::exchange(call.withheld_bytes, 0));
         send();
       } else if (Clock::now() < exchange.deadline) {
-        co_await sleeper.until(exchange.deadline);
+        changed.expires_at(exchange.deadline);
+        co_await changed.async_wait(use_nothrow_awaitable);
       } else {
-        retired_ |= exchange.response.status == 0;  // It may have died silently.
+        retired_ |= exchange.response.status == 0;  // The connection may be dead.
         exchange.time_out();
       }
     }
@@ -144,9 +148,9 @@ class Http2Connection final : public Connection {
         max_streams, nghttp2_session_get_remote_settings(session_, NGHTTP2_SETTINGS_MAX_CONCURRENT_STREAMS));
   }
 
-  void rest(std::function<void()> on_end) override { on_end_ = std::move(on_end); }
+  void begin_idle(std::function<void()> on_end) override { on_end_ = std::move(on_end); }
 
-  bool resume() override {
+  bool end_idle() override {
     on_end_ = nullptr;
     return true;
   }
@@ -154,6 +158,7 @@ class Http2Connection final : public Connection {
  private:
   using Calls = std::map<int32_t, Call*>;
 
+  // Lists a request in `calls_` for as long as its coroutine runs.
   struct Registration {
     Registration(Calls& all, int32_t id, Call& call) : calls(all), entry(all.emplace(id, &call).first) {}
     ~Registration() { calls.erase(entry); }
@@ -171,16 +176,16 @@ class Http2Connection final : public Connection {
 
   void receive() {
     const std::span<char> buffer = scratch_buffer();
-    Io io;
-    while (!ended_ && io.state == State::moved) {
-      io = stream_->read(buffer);
+    IoResult io;
+    while (!ended_ && io.ok()) {
+      io = stream_->read_some(buffer);
       if (io.bytes > 0 &&
           nghttp2_session_mem_recv(session_, reinterpret_cast<uint8_t*>(buffer.data()), io.bytes) < 0) {
         end(End::needs_http1);
       }
     }
     if (!io.blocked()) return end(End::unanswered);
-    stream_->when_unblocked(io, [this] { on_ready(); });
+    wait_for_socket(io);
   }
 
   // Frames are gathered, so that they share a TLS record and a system call.
@@ -193,14 +198,27 @@ class Http2Connection final : public Connection {
       }
       if (size < 0) return end(End::needs_http1);
       if (unsent_.empty()) return;
-      const Io io = stream_->write(unsent_);
+      const IoResult io = stream_->write_some(unsent_);
       unsent_.erase(0, io.bytes);
-      if (io.blocked()) return stream_->when_unblocked(io, [this] { on_ready(); });
-      if (io.state != State::moved) end(End::unanswered);
+      if (io.blocked()) return wait_for_socket(io);
+      if (!io.ok()) end(End::unanswered);
     }
   }
 
+  // At most one wait is pending in each direction.
+  void wait_for_socket(IoResult blocked) {
+    bool& waiting = blocked.state == State::wants_write ? waiting_to_write_ : waiting_to_read_;
+    if (std::exchange(waiting, true)) return;
+    stream_->async_wait(blocked, [weak = weak_from_this(), &waiting](error_code) {
+      const auto connection = weak.lock();
+      if (!connection) return;
+      waiting = false;
+      connection->on_ready();
+    });
+  }
+
   void on_ready() {
+    stream_->expect_input();
     receive();
     send();
     if (on_end_ && capacity() == 0) std::exchange(on_end_, {})();
@@ -212,23 +230,25 @@ class Http2Connection final : public Connection {
       if (call->finished()) continue;
       if (reason == End::needs_http1 || call->exchange.response.wire_bytes == 0) call->end = reason;
       call->exchange.reader.fail({Failure::disconnected, "the connection ended before the response did"});
-      call->sleeper.wake();
+      call->changed.cancel();
     }
   }
 
+  // Applies `action` to the request with this stream identifier, and wakes its coroutine if it has work to
+  // do.
   template <typename Action>
-  int tell(int32_t id, const Action& action) {
+  int update_call(int32_t id, const Action& action) {
     const auto found = calls_.find(id);
     if (found == calls_.end()) return 0;
     Call& call = *found->second;
     action(call);
-    if (call.finished() || call.withheld_bytes > 0) call.sleeper.wake();
+    if (call.finished() || call.withheld_bytes > 0) call.changed.cancel();
     return 0;
   }
 
   int on_data(int32_t id, std::string_view data) {
     nghttp2_session_consume_connection(session_, data.size());
-    return tell(id, [&](Call& call) {
+    return update_call(id, [&](Call& call) {
       call.exchange.feed(data);
       if (call.exchange.share.may_grow()) {
         nghttp2_session_consume_stream(session_, id, data.size());
@@ -241,7 +261,7 @@ class Http2Connection final : public Connection {
   int on_frame(const nghttp2_frame& frame) {
     if (frame.hd.type == NGHTTP2_GOAWAY && blames_http2(frame.goaway.error_code)) end(End::needs_http1);
     if (frame.hd.type != NGHTTP2_HEADERS && frame.hd.type != NGHTTP2_DATA) return 0;
-    return tell(frame.hd.stream_id, [&](Call& call) {
+    return update_call(frame.hd.stream_id, [&](Call& call) {
       call.on_head_end();
       if ((frame.hd.flags & NGHTTP2_FLAG_END_STREAM) != 0) call.exchange.reader.finish(true);
     });
@@ -260,7 +280,7 @@ class Http2Connection final : public Connection {
       nghttp2_session_callbacks_set_on_header_callback(
           made, [](nghttp2_session*, const nghttp2_frame* frame, const uint8_t* name, size_t name_size,
                    const uint8_t* value, size_t value_size, uint8_t, void* user) {
-            return self(user).tell(frame->hd.stream_id, [&](Call& call) {
+            return self(user).update_call(frame->hd.stream_id, [&](Call& call) {
               call.on_header(text_of(name, name_size), text_of(value, value_size));
             });
           });
@@ -280,27 +300,31 @@ class Http2Connection final : public Connection {
           });
       nghttp2_session_callbacks_set_on_stream_close_callback(
           made, [](nghttp2_session*, int32_t id, uint32_t code, void* user) {
-            return self(user).tell(id, [code](Call& call) { call.on_close(code); });
+            return self(user).update_call(id, [code](Call& call) { call.on_close(code); });
           });
       return made;
     }();
     return table;
   }
 
-  EventLoop& loop_;
+  Executor executor_;
   std::unique_ptr<Stream> stream_;
   nghttp2_session* session_ = nullptr;
   Calls calls_;
   std::string unsent_;
   bool retired_ = false;  // Open streams may finish, but no new one starts.
   bool ended_ = false;
+  bool waiting_to_read_ = false;
+  bool waiting_to_write_ = false;
   std::function<void()> on_end_;
 };
 
 }  // namespace
 
-std::unique_ptr<Connection> make_http2_connection(EventLoop& loop, std::unique_ptr<Stream> stream) {
-  return std::make_unique<Http2Connection>(loop, std::move(stream));
+std::shared_ptr<Connection> make_http2_connection(const Executor& executor, std::unique_ptr<Stream> stream) {
+  auto connection = std::make_shared<Http2Connection>(executor, std::move(stream));
+  connection->start();
+  return connection;
 }
 
 }  // namespace weft::net

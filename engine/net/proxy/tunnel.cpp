@@ -16,7 +16,7 @@ using namespace std::string_literals;
 
 constexpr size_t max_reply_bytes = 16 << 10;
 
-// Says how long a reply is, given its beginning; npos if that does not tell yet.
+// Returns the full length of a reply from the part that has arrived, or npos if more is needed to tell.
 using Measure = size_t (*)(std::string_view);
 
 size_t http_reply_size(std::string_view reply) {
@@ -61,7 +61,7 @@ class Negotiation {
   Negotiation(Stream& stream, const Proxy& proxy, Instant deadline)
       : stream_(stream), proxy_(proxy), deadline_(deadline) {}
 
-  Task<Fault> by_http(std::string host, uint16_t port) {
+  Awaitable<Fault> by_http(std::string host, uint16_t port) {
     std::string request = fmt::format("CONNECT {0}:{1} HTTP/1.1\r\nHost: {0}:{1}\r\n", host, port);
     if (has_credentials())
       request += "Proxy-Authorization: " + basic_credentials(proxy_.user, proxy_.password) + "\r\n";
@@ -78,7 +78,7 @@ class Negotiation {
                     fmt::format("the proxy answered {} to CONNECT {}:{}", status, host, port)};
   }
 
-  Task<Fault> by_socks(std::string host, uint16_t port) {
+  Awaitable<Fault> by_socks(std::string host, uint16_t port) {
     if (host.size() > 255) co_return Fault{Failure::no_such_host, "the host name is too long"};
     Fault fault = co_await greet_socks();
     if (fault) co_return fault;
@@ -93,7 +93,7 @@ class Negotiation {
   bool has_credentials() const { return !proxy_.user.empty() || !proxy_.password.empty(); }
 
   // RFC 1928 3 and RFC 1929
-  Task<Fault> greet_socks() {
+  Awaitable<Fault> greet_socks() {
     const std::string greeting = has_credentials() ? "\5\2\0\2"s : "\5\1\0"s;
     Fault fault = co_await ask(greeting, socks_choice_size);
     if (fault) co_return fault;
@@ -106,17 +106,18 @@ class Negotiation {
     co_return reply_[1] == 0 ? Fault() : bad_credentials();
   }
 
-  // Nothing follows a reply, since the client speaks first in both HTTP and TLS.
-  Task<Fault> ask(std::string_view request, Measure measure) {
+  // Sends `request` and reads the proxy's reply into `reply_`. This cannot read too far into the tunnel,
+  // because in both HTTP and TLS the server sends nothing until the client has.
+  Awaitable<Fault> ask(std::string_view request, Measure measure) {
     reply_.clear();
-    Io io = co_await stream_.write_all(request, deadline_);
-    while (io.state == Io::State::moved && reply_.size() < std::min(measure(reply_), max_reply_bytes)) {
+    IoResult io = co_await stream_.write_all(request, deadline_);
+    while (io.ok() && reply_.size() < std::min(measure(reply_), max_reply_bytes)) {
       std::array<char, 512> piece;
-      io = stream_.read(piece);
+      io = stream_.read_some(piece);
       reply_.append(piece.data(), io.bytes);
       if (!io.blocked()) continue;
-      const bool in_time = co_await stream_.unblocked(io, deadline_);
-      if (in_time) io = Io();
+      const bool in_time = co_await stream_.wait(io, deadline_);
+      if (in_time) io = IoResult();
     }
     if (io.blocked()) co_return Fault{Failure::connect_timeout, "the proxy did not open a tunnel in time"};
     if (reply_.size() < measure(reply_))
@@ -132,12 +133,12 @@ class Negotiation {
 
 }  // namespace
 
-Task<Fault> open_tunnel(Stream& stream, const Proxy& proxy, std::string host, uint16_t port,
-                        Instant deadline) {
+Awaitable<Fault> open_tunnel(Stream& stream, const Proxy& proxy, std::string host, uint16_t port,
+                             Instant deadline) {
   Negotiation negotiation(stream, proxy, deadline);
-  Task<Fault> task =
+  Awaitable<Fault> negotiating =
       proxy.kind == Proxy::Kind::http ? negotiation.by_http(host, port) : negotiation.by_socks(host, port);
-  co_return co_await task;
+  co_return co_await std::move(negotiating);
 }
 
 }  // namespace weft::net

@@ -5,11 +5,12 @@
 #include <openssl/ssl.h>
 
 #include "core/domain.hpp"
+#include "engine/net/stream.hpp"
 
 namespace weft::net {
 namespace {
 
-using State = Io::State;
+using State = IoResult::State;
 
 TlsClient& client_of(const SSL* ssl) { return *static_cast<TlsClient*>(SSL_get_app_data(ssl)); }
 
@@ -25,16 +26,17 @@ void drop_intermediates(const SSL* ssl) {
 }
 
 // A session ticket makes OpenSSL allocate its write buffer again, and SSL_MODE_RELEASE_BUFFERS does not free
-// that. Between records only: older versions free a read buffer that is still in use (CVE-2024-4741).
+// that one. Buffers are freed only between records ("RH" means that a record header is next), because older
+// versions of OpenSSL would free a read buffer that is still in use (CVE-2024-4741).
 void release_buffers(SSL* ssl) {
   if (SSL_has_pending(ssl) == 0 && std::string_view(SSL_rstate_string(ssl)) == "RH") SSL_free_buffers(ssl);
 }
 
 }  // namespace
 
-TlsClient::TlsClient(TlsContext& context, Socket& socket, UrlView url, bool offer_http2)
+TlsClient::TlsClient(TlsContext& context, Stream& stream, UrlView url, bool offer_http2)
     : context_(context),
-      socket_(socket),
+      stream_(stream),
       origin_(url.origin()),
       host_(without_final_dot(url.host())),
       ssl_(SSL_new(context.native())) {
@@ -53,20 +55,20 @@ TlsClient::TlsClient(TlsContext& context, Socket& socket, UrlView url, bool offe
 
 TlsClient::~TlsClient() {
   if (SSL_is_init_finished(ssl_) == 1) {
-    if (end_ == State::moved) SSL_shutdown(ssl_);
-    SSL_set_shutdown(ssl_, SSL_SENT_SHUTDOWN);  // Or OpenSSL would spoil the session.
+    if (end_ == State::ok) SSL_shutdown(ssl_);
+    SSL_set_shutdown(ssl_, SSL_SENT_SHUTDOWN);  // Without this, OpenSSL would not resume the session.
     ERR_clear_error();
   }
   SSL_free(ssl_);
 }
 
-Io TlsClient::handshake() {
+IoResult TlsClient::handshake() {
   const Duration before = thread_cpu_time();
   ERR_clear_error();
   const int result = SSL_do_handshake(ssl_);
-  const State state = result == 1 ? State::moved : state_after(result);
+  const State state = result == 1 ? State::ok : state_after(result);
   if (result == 1) drop_intermediates(ssl_);
-  if (end_ != State::moved) context_.set_session(origin_, nullptr);
+  if (end_ != State::ok) context_.set_session(origin_, nullptr);
   context_.add_handshake_time(thread_cpu_time() - before);
   return {state};
 }
@@ -97,35 +99,35 @@ bool TlsClient::chose_http2() const {
   return std::string_view(reinterpret_cast<const char*>(protocol), size) == "h2";
 }
 
-// OpenSSL gives one record a call.
-Io TlsClient::read(std::span<char> into) {
+// OpenSSL returns one TLS record for each call, so this loops to fill the buffer.
+IoResult TlsClient::read(std::span<char> into) {
   size_t total = 0;
   State state = end_;
-  while (state == State::moved && total < into.size()) {
+  while (state == State::ok && total < into.size()) {
     size_t bytes = 0;
     const int result = SSL_read_ex(ssl_, into.data() + total, into.size() - total, &bytes);
     if (result != 1) state = state_after(result);
     total += bytes;
   }
   if (state == State::wants_read) release_buffers(ssl_);
-  return {total > 0 ? State::moved : state, total};
+  return {total > 0 ? State::ok : state, total};
 }
 
-Io TlsClient::write(std::string_view bytes) {
-  if (end_ != State::moved) return {State::broken};
+IoResult TlsClient::write(std::string_view bytes) {
+  if (end_ != State::ok) return {State::broken};
   size_t written = 0;
   const int result = SSL_write_ex(ssl_, bytes.data(), bytes.size(), &written);
-  return {result == 1 ? State::moved : state_after(result), written};
+  return {result == 1 ? State::ok : state_after(result), written};
 }
 
-bool TlsClient::has_unread_bytes() const { return end_ != State::moved || SSL_has_pending(ssl_) == 1; }
+bool TlsClient::has_unread_bytes() const { return end_ != State::ok || SSL_has_pending(ssl_) == 1; }
 
-Io::State TlsClient::state_after(int result) {
+IoResult::State TlsClient::state_after(int result) {
   switch (SSL_get_error(ssl_, result)) {
     case SSL_ERROR_WANT_READ: return State::wants_read;
     case SSL_ERROR_WANT_WRITE: return State::wants_write;
     case SSL_ERROR_ZERO_RETURN: end_ = State::closed; break;
-    default: end_ = socket_state_ == State::closed ? State::cut : State::broken;
+    default: end_ = socket_state_ == State::closed ? State::truncated : State::broken;
   }
   error_ = ERR_peek_last_error();
   ERR_clear_error();
@@ -150,22 +152,22 @@ int TlsClient::on_new_session(SSL* ssl, SSL_SESSION* session) {
 
 // OpenSSL's own socket BIO would raise SIGPIPE, and read again from a socket known to be empty.
 const BIO_METHOD* TlsClient::socket_method() {
-  static constexpr auto report = [](BIO* bio, Io io, size_t* bytes, int direction) {
+  static constexpr auto report = [](BIO* bio, IoResult io, size_t* bytes, int direction) {
     static_cast<TlsClient*>(BIO_get_data(bio))->socket_state_ = io.state;
     BIO_clear_retry_flags(bio);
     if (io.blocked()) BIO_set_flags(bio, direction | BIO_FLAGS_SHOULD_RETRY);
     *bytes = io.bytes;
-    return io.state == State::moved ? 1 : 0;
+    return io.ok() ? 1 : 0;
   };
   static const BIO_METHOD* const method = [] {
     BIO_METHOD* made = BIO_meth_new(BIO_get_new_index() | BIO_TYPE_SOURCE_SINK, "weft socket");
     BIO_meth_set_read_ex(made, [](BIO* bio, char* data, size_t size, size_t* bytes) {
-      return report(bio, static_cast<TlsClient*>(BIO_get_data(bio))->socket_.read({data, size}), bytes,
+      return report(bio, static_cast<TlsClient*>(BIO_get_data(bio))->stream_.read_socket({data, size}), bytes,
                     BIO_FLAGS_READ);
     });
     BIO_meth_set_write_ex(made, [](BIO* bio, const char* data, size_t size, size_t* bytes) {
-      return report(bio, static_cast<TlsClient*>(BIO_get_data(bio))->socket_.write({data, size}), bytes,
-                    BIO_FLAGS_WRITE);
+      return report(bio, static_cast<TlsClient*>(BIO_get_data(bio))->stream_.write_socket({data, size}),
+                    bytes, BIO_FLAGS_WRITE);
     });
     BIO_meth_set_ctrl(made,
                       [](BIO*, int command, long, void*) { return command == BIO_CTRL_FLUSH ? 1L : 0L; });
