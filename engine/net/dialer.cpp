@@ -84,7 +84,7 @@ class Race : public std::enable_shared_from_this<Race> {
       // which wakes the loop for nothing. Registering the descriptor afresh stops that.
       Socket socket(attempt_ended_.get_executor(), endpoint_of(attempt->address, port_).protocol(),
                     attempt->socket.release());
-      result_ = {std::make_unique<Stream>(std::move(socket), std::move(attempt->count)), attempt->address};
+      result_ = {std::make_shared<Stream>(std::move(socket), std::move(attempt->count)), attempt->address};
     }
     attempts_.erase(attempt);
     attempt_ended_.cancel();

@@ -7,7 +7,7 @@
 namespace weft::net {
 
 struct Dialled {
-  std::unique_ptr<Stream> stream;  // Null if there is a fault.
+  std::shared_ptr<Stream> stream;  // Null if there is a fault.
   std::optional<Address> address;
   Fault fault;
 };

@@ -1,8 +1,5 @@
 #include "engine/net/stream.hpp"
 
-#include <boost/asio/deferred.hpp>
-#include <boost/asio/experimental/parallel_group.hpp>
-
 #include "engine/net/tls/tls_client.hpp"
 
 namespace weft::net {
@@ -15,7 +12,9 @@ bool would_block(const error_code& error) {
 }  // namespace
 
 Stream::Stream(Socket socket, SocketCount count)
-    : socket_(std::move(socket)), count_(std::move(count)), timeout_(socket_.get_executor()) {
+    : socket_(std::move(socket)),
+      count_(std::move(count)),
+      watchdog_(socket_.get_executor(), Instant::max()) {
   socket_.non_blocking(true);
 }
 
@@ -42,15 +41,30 @@ IoResult Stream::write_some(std::string_view bytes) {
 
 Awaitable<bool> Stream::wait(IoResult blocked, Instant deadline) {
   if (Clock::now() >= deadline) co_return false;
-  timeout_.expires_at(deadline);
-  // Whichever of the two waits finishes first cancels the other.
-  auto waits = asio::experimental::make_parallel_group(async_wait(blocked, asio::deferred),
-                                                       timeout_.async_wait(asio::deferred));
-  const auto [order, socket_error, timer_error] =
-      co_await waits.async_wait(asio::experimental::wait_for_one(), asio::use_awaitable_t<Executor>());
-  if (socket_error == asio::error::operation_aborted) co_return false;
+  deadline_ = deadline;
+  arm_watchdog();
+  const auto [error] = co_await async_wait(blocked, use_nothrow_awaitable);
+  deadline_ = Instant::max();
+  if (error == asio::error::operation_aborted) co_return false;
   expect_input();
   co_return true;
+}
+
+// Nearly every wait ends long before its deadline, so the timer is left running from one wait to the next,
+// and is only ever moved to an earlier time. When it expires, it looks at the deadline that holds by then.
+void Stream::arm_watchdog() {
+  if (watchdog_.expiry() <= deadline_) return;
+  watchdog_.expires_at(deadline_);
+  watchdog_.async_wait([weak = weak_from_this()](error_code cancelled) {
+    const auto stream = weak.lock();
+    if (stream && !cancelled) stream->check_deadline();
+  });
+}
+
+void Stream::check_deadline() {
+  watchdog_.expires_at(Instant::max());
+  if (Clock::now() < deadline_) return arm_watchdog();
+  socket_.cancel();
 }
 
 Awaitable<IoResult> Stream::write_all(std::string_view bytes, Instant deadline) {

@@ -19,7 +19,7 @@ using Socket = asio::basic_stream_socket<asio::ip::tcp, Executor>;
 
 // An Asio socket with optional TLS on top. It is used in Asio's "reactor style": wait until the socket is
 // ready, then read without blocking. A connection that is waiting therefore holds no buffer.
-class Stream {
+class Stream : public std::enable_shared_from_this<Stream> {
  public:
   // Takes a connected socket.
   Stream(Socket socket, SocketCount count);
@@ -62,10 +62,13 @@ class Stream {
   IoResult read_socket(std::span<char> into);
   IoResult write_socket(std::string_view bytes);
   bool can_read_a_byte();
+  void arm_watchdog();
+  void check_deadline();
 
   Socket socket_;
   SocketCount count_;
-  Timer timeout_;
+  Instant deadline_ = Instant::max();  // Set only during wait().
+  Timer watchdog_;
   size_t read_quota_bytes_ = 0;
   std::unique_ptr<TlsClient> tls_;  // Declared after the socket, because its destructor writes to it.
 };

@@ -27,7 +27,7 @@ class Connection {
   virtual bool end_idle() = 0;
 };
 
-std::shared_ptr<Connection> make_http1_connection(std::unique_ptr<Stream> stream);
-std::shared_ptr<Connection> make_http2_connection(const Executor& executor, std::unique_ptr<Stream> stream);
+std::shared_ptr<Connection> make_http1_connection(std::shared_ptr<Stream> stream);
+std::shared_ptr<Connection> make_http2_connection(const Executor& executor, std::shared_ptr<Stream> stream);
 
 }  // namespace weft::net

@@ -14,7 +14,7 @@ constexpr Duration max_unchecked_idle_time = 1ms;
 
 class Http1Connection final : public Connection, public std::enable_shared_from_this<Http1Connection> {
  public:
-  explicit Http1Connection(std::unique_ptr<Stream> stream) : stream_(std::move(stream)) {}
+  explicit Http1Connection(std::shared_ptr<Stream> stream) : stream_(std::move(stream)) {}
 
   Awaitable<Exchange::End> exchange(const RequestHead& head, Exchange& exchange) override {
     reusable_ = false;
@@ -92,7 +92,7 @@ class Http1Connection final : public Connection, public std::enable_shared_from_
     std::exchange(on_end_, {})();
   }
 
-  std::unique_ptr<Stream> stream_;
+  std::shared_ptr<Stream> stream_;
   bool reusable_ = true;
   bool watching_ = false;
   Instant idle_since_;
@@ -101,7 +101,7 @@ class Http1Connection final : public Connection, public std::enable_shared_from_
 
 }  // namespace
 
-std::shared_ptr<Connection> make_http1_connection(std::unique_ptr<Stream> stream) {
+std::shared_ptr<Connection> make_http1_connection(std::shared_ptr<Stream> stream) {
   return std::make_shared<Http1Connection>(std::move(stream));
 }
 

@@ -91,7 +91,7 @@ struct Call {
 // each request waits until its response is complete, needs memory, or times out.
 class Http2Connection final : public Connection, public std::enable_shared_from_this<Http2Connection> {
  public:
-  Http2Connection(const Executor& executor, std::unique_ptr<Stream> stream)
+  Http2Connection(const Executor& executor, std::shared_ptr<Stream> stream)
       : executor_(executor), stream_(std::move(stream)) {
     nghttp2_option* options = nullptr;
     if (nghttp2_option_new(&options) != 0) throw std::bad_alloc();
@@ -308,7 +308,7 @@ class Http2Connection final : public Connection, public std::enable_shared_from_
   }
 
   Executor executor_;
-  std::unique_ptr<Stream> stream_;
+  std::shared_ptr<Stream> stream_;
   nghttp2_session* session_ = nullptr;
   Calls calls_;
   std::string unsent_;
@@ -321,7 +321,7 @@ class Http2Connection final : public Connection, public std::enable_shared_from_
 
 }  // namespace
 
-std::shared_ptr<Connection> make_http2_connection(const Executor& executor, std::unique_ptr<Stream> stream) {
+std::shared_ptr<Connection> make_http2_connection(const Executor& executor, std::shared_ptr<Stream> stream) {
   auto connection = std::make_shared<Http2Connection>(executor, std::move(stream));
   connection->start();
   return connection;
