@@ -9,7 +9,7 @@
 
 namespace weft {
 
-// All but `tls`, which has its own locks, is constant.
+// All event loops share this. Every member is constant except `tls`, which has its own locks.
 struct NetContext::State {
   explicit State(const Settings& settings);
 

@@ -222,6 +222,28 @@ TEST(Dialling, MovesOnFromAddressesThatRefuseOrDropPackets) {
             Failure::connect_timeout);
 }
 
+TEST(Dialling, DestroyingTheFetcherAbandonsLookupsAndConnectionAttempts) {
+  DnsServer dns;
+  const HttpServer server;
+  const BlackHole hole("127.0.0.2", server.port());
+  dns.on("a.test", silent);
+  const auto token = std::make_shared<int>();
+  NetContext context(asking(dns.endpoint()));
+  EventLoop loop;
+  {
+    Fetcher fetcher(loop, context, 10);
+    // The second https request for each origin waits for the first one's connection.
+    for (const char* host : {"a.test", "a.test", "127.0.0.2", "127.0.0.2"}) {
+      fetcher.fetch(get("https://" + std::string(host) + ":" + std::to_string(server.port()) + "/"),
+                    [token](Response) { ADD_FAILURE(); });
+    }
+    loop.set_alarm(Clock::now() + 50ms, [&] { loop.stop(); });
+    loop.run();
+    EXPECT_EQ(token.use_count(), 5);
+  }
+  EXPECT_EQ(token.use_count(), 1);
+}
+
 TEST(Dialling, FallsBackToIpv6) {
   std::optional<HttpServer> server;
   try {

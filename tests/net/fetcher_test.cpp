@@ -161,6 +161,19 @@ TEST(Fetcher, TheDeadlineEndsSilenceAndEveryKindOfDrip) {
   }
 }
 
+TEST(Fetcher, EachRequestOnAKeptConnectionHasItsOwnDeadline) {
+  HttpServer server;
+  server.on("/", html("a"));
+  server.on("/silent", [](Exchange& exchange) { exchange.hang(); });
+  Client client(with_timeout(2s));
+  EXPECT_EQ(text_of(client.fetch(server.url())), "a");
+  client.run_for(500ms);
+  const Response response = client.fetch(server.url("/silent"));
+  EXPECT_EQ(response.failure, Failure::timeout);
+  EXPECT_GE(response.elapsed, 2s);
+  EXPECT_EQ(server.connections(), 1);
+}
+
 TEST(Fetcher, AnEndlessBodyStopsAtTheCap) {
   HttpServer server;
   for (const std::string framing : {"", "Content-Length: 99999999999999\r\n"}) {
@@ -275,6 +288,19 @@ TEST(Fetcher, DestroyingItAbandonsWhatIsInFlight) {
     client.fetcher().fetch(get(server.url()), [token](Response) { ADD_FAILURE(); });
   }
   EXPECT_EQ(token.use_count(), 1);
+}
+
+TEST(Fetcher, NoCallbackRunsBeforeTheCallReturns) {
+  Client client;
+  bool returned = false;
+  client.loop().post([&] {
+    client.fetcher().resolve("http://localhost/", [&](const Resolution&) {
+      EXPECT_TRUE(returned);
+      client.loop().stop();
+    });
+    returned = true;
+  });
+  client.loop().run();
 }
 
 TEST(Fetcher, AnExceptionFromACallbackComesOutOfTheLoop) {

@@ -111,6 +111,18 @@ TEST_F(Http2, CapsDeclinesAndTimesOutOneStreamWithoutHarmToOthers) {
   EXPECT_EQ(connections_used(nginx), 1);
 }
 
+TEST_F(Http2, DestroyingTheFetcherAbandonsOpenStreams) {
+  Nginx& nginx = serve("location /slow { alias @ROOT@/large; limit_rate 20k; }");
+  const auto token = std::make_shared<int>();
+  {
+    Client client(settings_);
+    for (int i = 0; i < 3; ++i)
+      client.fetcher().fetch(get(nginx.url("/slow")), [token](Response) { ADD_FAILURE(); });
+    expect_echoes(client, nginx, 1);
+  }
+  EXPECT_EQ(token.use_count(), 1);
+}
+
 TEST_F(Http2, HeadersCookiesAndWireBytesAreAsInHttp1) {
   Nginx& nginx =
       serve("location = /go { add_header Set-Cookie a=1; add_header X-Robots-Tag none; return 302 /echo; }");

@@ -66,7 +66,7 @@ std::optional<Cookie> parse_set_cookie(std::string_view header, UrlView url, sys
   std::string_view pair = ascii::take_field(header, ';');
   if (pair.size() > max_cookie_bytes) return std::nullopt;
   Cookie cookie;
-  // Without "=" it is a value with no name, as in browsers.
+  // A cookie without "=" is a value with an empty name, as in browsers.
   if (pair.find('=') != std::string_view::npos) cookie.name = ascii::trim(ascii::take_field(pair, '='));
   cookie.value = ascii::trim(pair);
   if (cookie.name.empty() && cookie.value.empty()) return std::nullopt;

@@ -24,7 +24,7 @@ struct Cookie {
   bool matches(UrlView url) const;
 };
 
-// Nothing if `url` may not set this cookie, or if it could not safely be sent back.
+// Returns nothing if `url` may not set this cookie, or if it could not safely be sent back.
 std::optional<Cookie> parse_set_cookie(std::string_view header, UrlView url, std::chrono::sys_seconds now);
 
 // Reads a Netscape cookie file. Throws UsageError, naming the line but never quoting it.

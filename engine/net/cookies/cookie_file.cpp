@@ -40,7 +40,7 @@ std::optional<bool> parse_flag(std::string_view text) {
   return std::nullopt;
 }
 
-// A session cookie has 0, -1 or nothing; some exporters write a fraction.
+// A session cookie's expiry is 0, -1 or empty. Some exporters write fractions of a second.
 std::optional<std::chrono::sys_seconds> parse_expiry(std::string_view text) {
   using std::chrono::sys_seconds;
   if (text.empty() || text == "0" || text == "-1") return sys_seconds::max();

@@ -22,7 +22,7 @@ class CookieJar {
   // Takes a Set-Cookie header. True if the jar gained a cookie or a new value.
   bool store(std::string_view header, UrlView url, std::chrono::sys_seconds now);
 
-  // In the order of a Cookie header. They are valid until the next store().
+  // Returns the cookies in the order to send them. The pointers are valid until the next store().
   std::vector<const Cookie*> cookies_for(UrlView url, std::chrono::sys_seconds now);
 
   // Whether a Set-Cookie header names one of the user's own cookies.
@@ -35,7 +35,7 @@ class CookieJar {
 
   std::map<std::string, Site, std::less<>> users_sites_;
   LruCache<Site> sites_{max_total_bytes};
-  size_t total_bytes_ = 0;  // Of sites_.
+  size_t total_bytes_ = 0;  // The size of all cookies in sites_.
 };
 
 }  // namespace weft::net

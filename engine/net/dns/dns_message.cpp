@@ -7,7 +7,7 @@
 namespace weft::net {
 namespace {
 
-// Reading past the end gives zeros, and is remembered.
+// Reads a message from front to back. A read past the end returns zeros and sets overran().
 class Cursor {
  public:
   explicit Cursor(std::string_view bytes) : rest_(bytes) {}

@@ -9,16 +9,17 @@
 
 namespace weft::net {
 
-// From the 4 or 16 bytes of an address in network order.
+// Makes an Address from its 4 or 16 bytes in network order.
 Address address_from_bytes(std::string_view bytes);
 
 struct AddressRecords {
   std::vector<Address> addresses;
-  std::chrono::seconds ttl = std::chrono::seconds::max();  // The least in the answer, aliases included.
+  std::chrono::seconds ttl = std::chrono::seconds::max();  // The smallest of any record, CNAMEs included.
 };
 
-// The A and AAAA records in a DNS response (RFC 1035 4.1); nothing if it is malformed. Names are skipped, not
-// judged: c-ares 1.18's own reader refuses an alias such as "*.cdn.test", which RFC 2181 11 allows.
+// Returns the A and AAAA records in a DNS response (RFC 1035 4.1), or nothing if it is malformed. It does not
+// validate names. The parser in c-ares 1.18 does, and so refuses a CNAME such as "*.cdn.test", which
+// RFC 2181 11 allows.
 std::optional<AddressRecords> read_address_records(std::string_view message);
 
 }  // namespace weft::net

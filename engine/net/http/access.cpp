@@ -72,7 +72,8 @@ Access::Pattern Access::Pattern::parse(std::string_view text) {
 bool Access::Pattern::matches(UrlView url, bool exposed) const {
   if (subdomains ? url.host() == host || !is_within(url.host(), host) : url.host() != host) return false;
   if (!port) return !exposed;
-  // Or a link to http://a.test:443/ would draw out what was meant for https.
+  // Ports such as 443 and 8443 are for TLS. A link to http://a.test:443/ must not get their secrets sent in
+  // the clear.
   return url.port() == *port && !(exposed && *port % 1000 == 443);
 }
 

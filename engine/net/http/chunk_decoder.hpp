@@ -5,8 +5,8 @@
 
 namespace weft::net {
 
-// Removes chunk framing (RFC 9112 7.1) from bytes that arrive in any pieces. Beyond the grammar it takes bare
-// LF, blanks around a size, and empty lines between chunks.
+// Removes chunk framing (RFC 9112 7.1) from bytes that may arrive split at any point. Unlike Beast's parser,
+// it also accepts bare LF, blanks around a size, and empty lines between chunks.
 class ChunkDecoder {
  public:
   // Consumes framing from the front of `input`, then data up to the end of one chunk, which it returns.

@@ -9,7 +9,7 @@
 namespace weft::net {
 namespace {
 
-// The next line, with the lines that continue it (RFC 9112 5.2).
+// Takes the next line, together with any folded lines that continue it (RFC 9112 5.2).
 std::string_view take_folded_line(std::string_view& rest) {
   size_t end = rest.find('\n');
   while (end != npos && end + 1 < rest.size() && (rest[end + 1] == ' ' || rest[end + 1] == '\t')) {

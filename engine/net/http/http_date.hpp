@@ -9,7 +9,7 @@ namespace weft::net {
 // Reads a date by the lenient algorithm of RFC 6265 5.1.1, which also covers HTTP's three forms.
 std::optional<std::chrono::sys_seconds> parse_http_date(std::string_view text);
 
-// The value of `digits`, or `limit` if it is larger. Nothing unless it is all digits.
+// Returns the number in `digits`, capped at `limit`, or nothing if there is any other character.
 std::optional<uint64_t> parse_decimal(std::string_view digits, uint64_t limit);
 
 }  // namespace weft::net

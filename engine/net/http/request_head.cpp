@@ -36,7 +36,8 @@ RequestHead::RequestHead(const Request& request, std::string_view user_agent,
   if (!cookies_.empty()) fields_.push_back({"Cookie", cookies_, shown_cookies_});
 }
 
-// A value that could end its line is left out: validators come from crawled responses.
+// A value with a control character is left out, since a line break in it would inject a header. The values
+// of If-None-Match and If-Modified-Since come from crawled responses, so they cannot be trusted.
 void RequestHead::set(std::string_view name, std::string_view value, bool secret) {
   if (std::any_of(value.begin(), value.end(), is_control)) return;
   std::erase_if(fields_, [name](const Field& field) { return ascii::iequals(field.name, name); });

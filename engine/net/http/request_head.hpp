@@ -11,7 +11,7 @@
 
 namespace weft::net {
 
-// The header fields of one GET, for either version of HTTP. Borrows from all that it is made from.
+// The header fields of one GET, for either version of HTTP. It holds views into its constructor's arguments.
 class RequestHead {
  public:
   struct Field {
@@ -25,7 +25,7 @@ class RequestHead {
   RequestHead(const RequestHead&) = delete;
 
   UrlView url() const { return url_; }
-  // All but Host.
+  // Every field except Host, which HTTP/2 sends in another form.
   const std::vector<Field>& fields() const { return fields_; }
 
   std::string text() const { return serialise(&Field::value); }

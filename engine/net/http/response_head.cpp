@@ -23,7 +23,8 @@ void keep_first(std::string& field, std::string_view value) {
   if (field.empty()) field = value;
 }
 
-// A date is measured from the server's own, since its clock may differ from ours.
+// Retry-After holds either seconds or a date. A date is measured from the response's Date header, since the
+// server's clock may differ from ours.
 std::optional<Duration> retry_delay(std::string_view retry_after, std::string_view date) {
   using std::chrono::seconds;
   constexpr seconds year = std::chrono::days(365);
@@ -37,7 +38,8 @@ std::optional<Duration> retry_delay(std::string_view retry_after, std::string_vi
   return std::clamp(*until - parse_http_date(date).value_or(floor<seconds>(wall_now())), seconds(0), year);
 }
 
-// Takes the fields as Beast finds them. Its own container would copy each, and throws on one over 64 KB.
+// Receives each field as Beast parses it. Beast's own container, http::fields, would copy every field, and
+// throws on one over 64 KB.
 class HeadParser final : public http::basic_parser<false> {
  public:
   HeadParser(ResponseHead& head, Response& response) : head_(head), response_(response) {
@@ -54,7 +56,8 @@ class HeadParser final : public http::basic_parser<false> {
     if (head_.interim()) return;
     const std::string_view value(text.data(), text.size());
     switch (field) {
-      case http::field::content_type:  // The last counts, unless it only leaves out the parameters.
+      case http::field::content_type:
+        // The last one wins, except that "text/html" does not replace "text/html; charset=utf-8".
         if (!ascii::istarts_with(response_.content_type, value)) response_.content_type = value;
         break;
       case http::field::content_encoding: join(response_.content_encoding, ',', value); break;
@@ -108,7 +111,7 @@ ResponseHead parse_response_head(std::string_view head, Response& response) {
   result.keep_alive = parser.keep_alive();
   if (result.status == 204 || result.status == 304) {
     result.body_bytes = 0;
-    // A server that announces a body here may well send it.
+    // A 204 has no body. A server that announces one may send it anyway, so the connection is not reused.
     if (result.status == 204 && (parser.chunked() || parser.content_length().value_or(0) > 0))
       result.keep_alive = false;
   } else if (const auto length = parser.content_length()) {

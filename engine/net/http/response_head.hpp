@@ -9,19 +9,20 @@
 
 namespace weft::net {
 
-// What a head says beyond the fields of Response.
+// The parts of a response head that only the network code needs. The rest goes straight into the Response.
 struct ResponseHead {
   std::string error;  // Empty if the head could be read.
   uint16_t status = 0;
   bool chunked = false;
-  std::optional<uint64_t> body_bytes;  // With neither this nor chunks, the body runs until the close.
+  std::optional<uint64_t> body_bytes;  // If unset and not chunked, the body ends when the connection does.
   bool keep_alive = false;
   std::vector<std::string> set_cookies;
 
   bool interim() const { return status < 200; }
 };
 
-// Repairs and parses `head`, from its status line to its empty line. A final head fills in `response`.
+// Repairs and parses `head`, which runs from the status line to the empty line. It fills in `response`,
+// unless the status is 1xx.
 ResponseHead parse_response_head(std::string_view head, Response& response);
 
 }  // namespace weft::net

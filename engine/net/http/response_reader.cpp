@@ -122,7 +122,8 @@ void ResponseReader::read_plain(std::string_view& bytes) {
 }
 
 void ResponseReader::read_chunk(std::string_view& bytes) {
-  // Five bytes of framing a byte is what chunks of one byte need. More is endless extensions or trailers.
+  // Chunks of one byte need five bytes of framing each. A server that sends much more framing than that is
+  // sending endless chunk extensions or trailers.
   const uint64_t allowance = max_head_bytes + 5 * data_bytes_ - framing_bytes_;
   const std::string_view offered = bytes.substr(0, allowance + 1);
   std::string_view rest = offered;
@@ -139,7 +140,7 @@ void ResponseReader::read_chunk(std::string_view& bytes) {
   }
 }
 
-// `wire` is `data` with the framing before it.
+// `data` is body content. `wire` is the same bytes as received, with any chunk framing before them.
 void ResponseReader::store(std::string_view wire, std::string_view data) {
   data_bytes_ += data.size();
   if (response_.body_declined) {

@@ -15,32 +15,33 @@ namespace weft::net {
 // depend on how the bytes are split.
 class ResponseReader {
  public:
-  static constexpr size_t max_head_bytes = 256 << 10;  // With any interim responses.
+  static constexpr size_t max_head_bytes = 256 << 10;  // Including any 1xx responses before it.
   static constexpr size_t max_drained_bytes = 16 << 10;
 
   ResponseReader(const Request& request, Response& response) : request_(request), response_(response) {}
 
-  // Until a head has come, up to this much of an announced body is allocated at once.
+  // Sets how much of the body may be allocated in advance, when the head announces its length.
   void allow_reserving(size_t bytes) { max_reserved_bytes_ = bytes; }
 
   void feed(std::string_view bytes);
 
-  // Space in the body itself, for the next bytes to be received into and then commit()ted. Empty if they
-  // have to go through feed().
+  // Returns space at the end of the body, so that the caller can receive straight into it and then call
+  // commit(), which saves a copy. It is empty if the next bytes have to go through feed().
   std::span<char> room();
   void commit(size_t bytes);
 
-  // No more bytes will come. An end is `orderly` unless TLS was cut off without close_notify.
+  // Says that no more bytes will come. `orderly` is false if TLS was cut off without close_notify.
   void finish(bool orderly);
   // Ends the response with a failure, unless it is complete already.
   void fail(Fault fault);
 
   bool done() const { return state_ == State::done; }
-  // The response is complete, and reading on a little would only save the connection.
+  // True when the caller has all that it wants, and the rest (an unwanted body, or trailers) is read only so
+  // that the connection can be reused.
   bool draining() const {
     return state_ == State::body && (response_.body_declined || chunks_.has_all_data());
   }
-  // The message ended exactly where its framing said, and the server keeps the connection.
+  // True if the message ended exactly where its framing said, and the server keeps the connection open.
   bool reusable() const { return reusable_; }
   const ResponseHead& head() const { return head_; }
 

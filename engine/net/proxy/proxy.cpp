@@ -91,7 +91,7 @@ ProxyRules::ProxyRules(const std::optional<std::string>& setting, const Environm
 const Proxy* ProxyRules::choose(UrlView url, const std::optional<Address>& address) const {
   const std::optional<Proxy>& proxy = url.secure() ? for_https_ : for_http_;
   if (!proxy || bypasses(url)) return nullptr;
-  // To a proxy elsewhere, loopback is another machine than the one that the user means.
+  // A proxy on another machine would connect to its own loopback, and not to the user's.
   if (from_environment_ && address && is_loopback(*address) && !is_on_this_machine(*proxy)) return nullptr;
   return &*proxy;
 }

@@ -17,7 +17,7 @@ struct Proxy {
   static Proxy parse(std::string_view text, std::string_view source);
 
   Kind kind = Kind::http;
-  bool prefers_names = false;  // socks5h
+  bool prefers_names = false;  // The scheme was socks5h, which asks the proxy to resolve names.
   std::string host;
   uint16_t port = 0;
   std::string user;

@@ -57,7 +57,7 @@ int build_chain(X509_STORE* roots, X509_STORE_CTX* presented, std::time_t& good_
                                       X509_STORE_CTX_get0_untrusted(presented)) != 1) {
     return X509_V_ERR_OUT_OF_MEM;
   }
-  // These carry the purpose (a TLS server) and the security level.
+  // The connection's parameters carry the purpose (a TLS server) and the security level.
   X509_VERIFY_PARAM_set1(X509_STORE_CTX_get0_param(attempt.get()), X509_STORE_CTX_get0_param(presented));
   if (X509_verify_cert(attempt.get()) != 1) {
     const int error = X509_STORE_CTX_get_error(attempt.get());
@@ -74,7 +74,7 @@ CertificateVerifier::CertificateVerifier(const std::filesystem::path& ca_file)
   if (!roots_) throw std::bad_alloc();
   X509_STORE_set_flags(roots(), X509_V_FLAG_PARTIAL_CHAIN);  // The user may supply just an intermediate.
   X509_LOOKUP_add_dir(X509_STORE_add_lookup(roots(), X509_LOOKUP_hash_dir()), nullptr, X509_FILETYPE_DEFAULT);
-  // Added now, since the store's list of look-ups has no lock.
+  // The file look-up is added now even if it is needed only later, because adding one is not thread-safe.
   X509_LOOKUP* files = X509_STORE_add_lookup(roots(), X509_LOOKUP_file());
   if (ca_file.empty()) return;
   const bool loaded = X509_load_cert_file(files, ca_file.c_str(), X509_FILETYPE_PEM) > 0;
@@ -82,7 +82,8 @@ CertificateVerifier::CertificateVerifier(const std::filesystem::path& ca_file)
   if (!loaded) {
     throw UsageError(fmt::format("fetch.ca_file: cannot read PEM certificates from {}", ca_file.string()));
   }
-  // OpenSSL would decode their extensions at first use, behind atomics that ThreadSanitizer can't see.
+  // This makes OpenSSL decode each root's extensions now. It would otherwise do so at first use, on any
+  // thread, with synchronisation that ThreadSanitizer cannot see and so reports as a race.
   const auto* loaded_roots = X509_STORE_get0_objects(roots());
   for (int i = 0; i < sk_X509_OBJECT_num(loaded_roots); ++i)
     X509_check_purpose(X509_OBJECT_get0_X509(sk_X509_OBJECT_value(loaded_roots, i)), -1, 0);
@@ -104,7 +105,7 @@ int CertificateVerifier::verify(X509_STORE_CTX* presented, const std::string& ho
 }
 
 // Roots are read one by one from the system's hashed directory. The bundle takes tens of milliseconds to
-// parse, so it is loaded only once that has not been enough.
+// parse, so it is loaded only when a root is missing from that directory.
 int CertificateVerifier::verify_chain(X509_STORE_CTX* presented, std::time_t& good_until) {
   const int error = build_chain(roots(), presented, good_until);
   if (!lacks_root(error)) return error;

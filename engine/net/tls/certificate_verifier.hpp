@@ -23,7 +23,7 @@ class CertificateVerifier {
 
   X509_STORE* roots() const { return roots_.get(); }
 
-  // X509_V_OK, or the reason to refuse what `presented` holds.
+  // Checks the chain that the server presented. Returns X509_V_OK, or OpenSSL's code for what is wrong.
   int verify(X509_STORE_CTX* presented, const std::string& host);
 
  private:

@@ -4,11 +4,13 @@
 
 namespace weft::net {
 
-// The OpenSSL library context for TLS connections, which lasts as long as the process; null for the default.
+// Returns the OpenSSL library context to use for TLS connections, or null for OpenSSL's default one. It lasts
+// as long as the process.
 //
 // For each certificate that it parses, OpenSSL 3.0 searches all its decoders and key types afresh, which is
-// much of a handshake. This context has the default provider's own algorithms, less the decoders that no
-// certificate needs. It is not used with later versions, which cache that search, nor in FIPS mode.
+// much of a handshake's time. This context offers the default provider's algorithms, without the decoders
+// that no certificate needs. It is not used from OpenSSL 3.2, which caches that search, nor in FIPS mode.
+// docs/network.md gives the saving.
 OSSL_LIB_CTX* lean_library();
 
 }  // namespace weft::net

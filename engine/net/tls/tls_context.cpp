@@ -20,10 +20,10 @@ std::shared_ptr<SSL_CTX> make_native() {
   SSL_CTX_set_mode(context, SSL_MODE_RELEASE_BUFFERS | SSL_MODE_ENABLE_PARTIAL_WRITE |
                                 SSL_MODE_ACCEPT_MOVING_WRITE_BUFFER);
   SSL_CTX_set_read_ahead(context, 1);
-  // The order of browsers: AES-128 is the cheapest where there is hardware for it.
+  // This is the order that browsers use. AES-128 is the cheapest where there is hardware for it.
   SSL_CTX_set_ciphersuites(context,
                            "TLS_AES_128_GCM_SHA256:TLS_AES_256_GCM_SHA384:TLS_CHACHA20_POLY1305_SHA256");
-#if OPENSSL_VERSION_NUMBER < 0x30500000  // Later ones begin with a post-quantum group, which stays.
+#if OPENSSL_VERSION_NUMBER < 0x30500000  // From 3.5 the default begins with a post-quantum group; keep it.
   // The first group is the one that each handshake computes a key for. Nearly every server takes X25519, and
   // P-384, which some systems put first, costs milliseconds. Where X25519 is unavailable this changes
   // nothing.

@@ -14,8 +14,8 @@ struct ssl_session_st;
 
 namespace weft::net {
 
-// What all TLS connections share: settings, roots, and sessions to resume. Safe from any thread. A crawl with
-// no https URL never sets OpenSSL's TLS layer up.
+// What all TLS connections share: settings, roots, and sessions to resume. Safe from any thread. The SSL_CTX
+// is created at first use, so a crawl with no https URL never pays for it.
 class TlsContext {
  public:
   using Session = std::shared_ptr<ssl_session_st>;
