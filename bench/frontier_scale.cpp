@@ -41,7 +41,7 @@ double own_figure(const std::string& file, std::string_view label) {
 // A frontier over a scratch crawl, as a run sets one up.
 struct Parts {
   Parts(CrawlStore& store, const Settings& settings)
-      : rules(settings.scope),
+      : rules(settings),
         frontier(store, settings, rules, budget, [](std::string_view, const Provenance&) {}) {}
 
   CrawlRules rules;

@@ -41,10 +41,12 @@ enum class SkipReason : uint8_t {
   domain_budget,
   blocked,
   https_unavailable,  // A seed typed without a scheme went on over http.
+  action,             // Following the link would change the site, or end a login.
+  nofollow,           // The page that links to it asks robots not to follow its links.
 };
 inline constexpr auto skip_reason_names = std::to_array<std::string_view>(
     {"robots", "depth", "excluded", "trap", "private_address", "robots_unavailable", "set_aside",
-     "host_budget", "domain_budget", "blocked", "https_unavailable"});
+     "host_budget", "domain_budget", "blocked", "https_unavailable", "action", "nofollow"});
 
 // Why a body is not whole, in the words of WARC-Truncated.
 enum class Truncation : uint8_t { none, length, time, disconnect, unspecified };

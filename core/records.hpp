@@ -16,11 +16,21 @@ inline constexpr auto link_tag_names =
     std::to_array<std::string_view>({"a", "area", "iframe", "frame", "link", "meta"});
 constexpr std::string_view name(LinkTag value) { return link_tag_names[static_cast<size_t>(value)]; }
 
+// What a link's attributes say that a script does when it is clicked.
+enum class LinkCue : uint8_t {
+  none,
+  other_method,  // It sends a request other than GET, as data-method="delete" does.
+  confirmation,  // It asks "Are you sure?" first.
+};
+
 struct Link {
   std::string_view url;
   std::string_view text;
   std::string_view rel;
   LinkTag tag = LinkTag::a;
+  LinkCue cue = LinkCue::none;
+  std::string_view
+      label;  // For a link that shows only an icon: its aria-label, its title or its image's alt.
   bool operator==(const Link&) const = default;
 };
 
@@ -108,9 +118,12 @@ struct Page {
   Change change = Change::none;
   Setback setback;  // Set only with Change::unreachable.
   bool requisites_sought = false;
+  // A hash of the text, for a record that is stored without it. See hash_of_text().
+  uint64_t dropped_text_hash = 0;
   Content content;
   std::string_view unknown_fields;  // Stored by a later release, and kept when the record is written again.
   std::string_view latest_error() const { return change == Change::unreachable ? setback.error : error; }
+  uint64_t hash_of_text() const { return dropped_text_hash != 0 ? dropped_text_hash : hash64(content.text); }
   // Whether the response was read to its end, or was a redirect.
   bool is_sound() const {
     return outcome == Outcome::redirect || (outcome == Outcome::ok && truncation == Truncation::none);

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,7 @@ struct ScopeSettings {
   std::vector<std::string> block;  // Canonical domains, from `block` and `block_file`.
   bool sitemaps = true;
   bool cut_traps = true;
+  bool skip_actions = true;
   bool requisites = false;
   bool check_links = false;
   WalkGroup walk_group = WalkGroup::host;
@@ -95,6 +97,11 @@ struct Settings {
   ParserSettings parser;
   StoreSettings store;
   ClusterSettings cluster;
+
+  // This is no key. It holds the hosts that get a secret from `access` or the cookie file, each as "a.test"
+  // or
+  // "*.a.test", and is filled in when a crawl is opened. See has_login_at().
+  std::set<std::string, std::less<>> login_hosts;
 };
 
 }  // namespace weft

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/login_hosts.hpp"
 #include "engine/run.hpp"
 #include "store/inbox.hpp"
 #include "store/settings_file.hpp"
@@ -39,6 +40,7 @@ void refuse_drift(const Settings& was, const Settings& now) {
 struct Crawl::State {
   explicit State(Settings checked) : settings(std::move(checked)), directory(settings.output), net(settings) {
     cluster::check_settings(settings.cluster);
+    settings.login_hosts = find_login_hosts(settings);
   }
 
   Settings settings;

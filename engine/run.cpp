@@ -40,7 +40,7 @@ Run::Run(const Settings& settings, File lock, NetContext& net, const CrawlHooks&
       summary_(summary),
       store_(CrawlDirectory(settings.output), std::move(lock)),
       archive_(store_, settings),
-      rules_(settings.scope),
+      rules_(settings),
       budget_(pages_left(settings, store_.totals())),
       pauses_(store_.directory().pauses(), wall_now()),
       role_(cluster::make_role(settings, store_, rules_, budget_)),

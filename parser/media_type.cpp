@@ -92,7 +92,21 @@ MediaKind media_kind(std::string_view content_type) {
 }
 
 bool is_xhtml(std::string_view content_type) {
-  return ascii::iequals(parse(content_type).essence, "application/xhtml+xml");
+  return ascii::iequals(parse(content_type).essence, "application/xhtml+xml") ||
+         media_kind(content_type) == MediaKind::xml;
+}
+
+bool has_xhtml_root(std::string_view body) {
+  const std::string start = sniffable_start(body);
+  // The root is the first tag that is not a declaration, a doctype or a comment.
+  for (size_t at = start.find('<'); at != npos; at = start.find('<', at + 1)) {
+    const std::string_view tag = std::string_view(start).substr(at + 1);
+    if (tag.starts_with("!--")) at = start.find("-->", at);
+    if (at == npos) break;
+    if (!tag.starts_with('!') && !tag.starts_with('?'))
+      return tag.substr(0, tag.find_first_of(" \t\r\n>")) == "html";
+  }
+  return false;
 }
 
 std::string_view charset_parameter(std::string_view content_type) { return parse(content_type).charset; }

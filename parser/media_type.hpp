@@ -17,8 +17,11 @@ enum class MediaKind : uint8_t {
 // `content_type` is the raw value of a Content-Type header, and may be empty.
 MediaKind media_kind(std::string_view content_type);
 
-// Whether the header names XHTML, which browsers read as XML.
+// Whether the header names XHTML or any other XML, in which a tag such as <script/> closes itself.
 bool is_xhtml(std::string_view content_type);
+
+// Whether a decoded body that was served as XML is an XHTML page, which browsers show as one.
+bool has_xhtml_root(std::string_view body);
 
 // The header's charset parameter without quotes, or empty. Borrows `content_type`.
 std::string_view charset_parameter(std::string_view content_type);

@@ -12,11 +12,11 @@ namespace {
 int why(const Arguments& arguments) {
   const std::filesystem::path directory = arguments.text("DIR");
   const Settings settings = stored_settings(directory);
-  const ScopeSettings& scope = settings.scope;
+
   const Seed asked = require_seed(arguments.text("URL"), warn);
-  Explanation found = explain(directory, scope, asked.url);
+  Explanation found = explain(directory, settings, asked.url);
   if (asked.scheme_guessed && found.state != "fetched") {
-    Explanation plain = explain(directory, scope, with_plain_scheme(asked.url));
+    Explanation plain = explain(directory, settings, with_plain_scheme(asked.url));
     if (!plain.path.empty()) found = std::move(plain);
   }
   fmt::print("{}: {}\n", found.state, printable(found.reason));

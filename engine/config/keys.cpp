@@ -137,6 +137,7 @@ std::vector<Key> bind_keys(Draft& draft) {
       block_file_key(draft),
       flag_key("scope.sitemaps", scope.sitemaps),
       flag_key("scope.cut_traps", scope.cut_traps),
+      flag_key("scope.skip_actions", scope.skip_actions),
       flag_key("scope.requisites", scope.requisites),
       flag_key("scope.check_links", scope.check_links),
       choice_key("scope.walk_group", scope.walk_group, {"host", "site"}),

@@ -227,6 +227,7 @@ void Admission::close(const FetchJob& job, RecordId id, const Tally& tally) {
   UrlState state = state_of(key);
   assert(state.stage == Stage::queued);
   state.stage = Stage::recorded;
+  const uint64_t pages_before = store_.totals().pages;
   store_.make_current(id, tally, std::exchange(state.record, id));
   store_.put(key, state.pack());
 
@@ -234,6 +235,11 @@ void Admission::close(const FetchJob& job, RecordId id, const Tally& tally) {
   auto counts = load_counter<HostCounts>(store_, host);
   --counts.queued;
   save_counter(store_, host, counts);
+  if (store_.totals().pages != pages_before) {
+    const int64_t pages =
+        load_counter<HostPages>(store_, host).pages + (store_.totals().pages > pages_before ? 1L : -1L);
+    save_counter(store_, host, HostPages{static_cast<uint32_t>(std::max(pages, 0L))});
+  }
   --store_.totals().queued;
   if (job.visit == Visit::refetch) --queued_refetches_;
 

@@ -21,6 +21,12 @@ struct DomainCounts {
   uint32_t hosts = 0;
 };
 
+struct HostPages {
+  static constexpr uint64_t tag = 4;
+  uint32_t pages = 0;  // How many pages the export has of it. A page that is fetched again counts once.
+  uint32_t unused = 0;
+};
+
 // The end of a host's queue, where new chunks are added.
 struct QueueTail {
   static constexpr uint64_t tag = 3;

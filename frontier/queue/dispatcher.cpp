@@ -144,7 +144,8 @@ void Dispatcher::load_chunk(HostId host, ChunkPlace place, Served& served, std::
                     .chunk = place.position,
                     .trusted = trusted,
                     .visit = chunk.visit,
-                    .charge = adds_page ? Charge::due : Charge::exempt});
+                    .charge = adds_page ? Charge::due : Charge::exempt,
+                    .priority = nearer ? nearer->depth : provenance->depth});
     if (entry.purpose == Purpose::link_check) promote_link_check(jobs.back());
   }
   if (jobs.size() == before) {

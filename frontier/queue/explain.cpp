@@ -41,7 +41,7 @@ bool is_waiting_seed(const CrawlDirectory& directory, const std::string& url) {
 
 class Inquiry {
  public:
-  Inquiry(const CrawlDirectory& directory, const ScopeSettings& settings)
+  Inquiry(const CrawlDirectory& directory, const Settings& settings)
       : reader_(directory.root()),
         database_(Database::open(directory.state())),
         queue_log_(directory.queue()),
@@ -108,7 +108,7 @@ class Inquiry {
 
 }  // namespace
 
-Explanation explain(const std::filesystem::path& directory, const ScopeSettings& settings,
+Explanation explain(const std::filesystem::path& directory, const Settings& settings,
                     const std::string& url) {
   Inquiry inquiry(CrawlDirectory(directory), settings);
   std::optional<Step> step = inquiry.find(url);

@@ -16,7 +16,6 @@ struct Explanation {
 };
 
 // What a crawl, running or not, has done about a canonical URL.
-Explanation explain(const std::filesystem::path& directory, const ScopeSettings& settings,
-                    const std::string& url);
+Explanation explain(const std::filesystem::path& directory, const Settings& settings, const std::string& url);
 
 }  // namespace weft

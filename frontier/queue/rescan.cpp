@@ -16,12 +16,15 @@ constexpr RecordId records_per_step = 256;
 // once.
 uint64_t digest_of(const Settings& settings) {
   const ScopeSettings& scope = settings.scope;
-  return hash64(fmt::format(
-      "{} {} {} {} {} {} {} {} {} {}\n{}\n\n{}\n\n{}\n\n{}", static_cast<int>(scope.mode), scope.cut_traps,
-      scope.sitemaps, scope.check_links, scope.requisites, scope.max_depth ? *scope.max_depth : -1,
-      scope.max_pages_per_host, scope.max_pages_per_domain, scope.max_hosts_per_domain,
-      settings.politeness.robots, fmt::join(scope.include, "\n"), fmt::join(scope.exclude, "\n"),
-      fmt::join(scope.block, "\n"), fmt::join(settings.fetch.allow_addresses, "\n")));
+  const uint64_t seed = scope.skip_actions ? 0 : 1;
+  return hash64(
+      fmt::format("{} {} {} {} {} {} {} {} {} {}\n{}\n\n{}\n\n{}\n\n{}", static_cast<int>(scope.mode),
+                  scope.cut_traps, scope.sitemaps, scope.check_links, scope.requisites,
+                  scope.max_depth ? *scope.max_depth : -1, scope.max_pages_per_host,
+                  scope.max_pages_per_domain, scope.max_hosts_per_domain, settings.politeness.robots,
+                  fmt::join(scope.include, "\n"), fmt::join(scope.exclude, "\n"),
+                  fmt::join(scope.block, "\n"), fmt::join(settings.fetch.allow_addresses, "\n")),
+      seed);
 }
 
 }  // namespace
@@ -121,6 +124,11 @@ std::optional<Offer> Rescan::offer_for(const Skipped& skipped) const {
       // now.
       return only_if(is_for(reconsidering) && (!rules_.settings().cut_traps || skipped.depth > deepest_chain),
                      Offer::reconsider);
+    case SkipReason::action:
+      // The link's label may have been the reason, and a record does not keep that either.
+      return only_if(is_for(reconsidering) && !rules_.settings().skip_actions, Offer::reconsider);
+    case SkipReason::nofollow:
+      return only_if(is_for(reconsidering) && !rules_.obeys_robots(), Offer::reconsider);
     case SkipReason::depth:
     case SkipReason::excluded:
     case SkipReason::host_budget:

@@ -4,6 +4,7 @@
 #include <re2/re2.h>
 
 #include "core/domain.hpp"
+#include "frontier/rules/actions.hpp"
 #include "frontier/rules/traps.hpp"
 
 namespace weft {
@@ -25,13 +26,16 @@ int current_year() {
 
 }  // namespace
 
-CrawlRules::CrawlRules(const ScopeSettings& settings)
-    : settings_(settings),
-      scope_(settings.mode),
-      blocked_(settings.block.begin(), settings.block.end()),
+CrawlRules::CrawlRules(const Settings& settings)
+    : all_settings_(settings),
+      settings_(settings.scope),
+      scope_(settings_.mode),
+      blocked_(settings_.block.begin(), settings_.block.end()),
       this_year_(current_year()) {
-  for (const std::string& pattern : settings.include) include_.push_back(std::make_unique<re2::RE2>(pattern));
-  for (const std::string& pattern : settings.exclude) exclude_.push_back(std::make_unique<re2::RE2>(pattern));
+  for (const std::string& pattern : settings_.include)
+    include_.push_back(std::make_unique<re2::RE2>(pattern));
+  for (const std::string& pattern : settings_.exclude)
+    exclude_.push_back(std::make_unique<re2::RE2>(pattern));
 }
 
 CrawlRules::~CrawlRules() = default;
@@ -68,11 +72,14 @@ std::optional<Veto> CrawlRules::veto(UrlView url, Purpose purpose, const Provena
   if (is_page && provenance.depth > 0 && !include_.empty() && first_match(include_, url.str()) == nullptr) {
     return Veto{SkipReason::excluded, "no pattern of scope.include matches"};
   }
+  if (settings_.skip_actions) {
+    if (auto action = find_action_in_url(url, provenance.parent, has_login_at(url.host()))) return action;
+  }
   if (!settings_.cut_traps) return std::nullopt;
   if (auto trap = find_trap(url, provenance.parent, provenance.depth, this_year_))
-    return Veto{SkipReason::trap, *trap};
+    return Veto{SkipReason::trap, *trap, true};
   if (provenance.repeated.is_trap(url.str(), provenance.parent))
-    return Veto{SkipReason::trap, "the same page at ever longer URLs"};
+    return Veto{SkipReason::trap, "the same page at ever longer URLs", true};
   return std::nullopt;
 }
 

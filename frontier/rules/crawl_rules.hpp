@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/logins.hpp"
 #include "frontier/rules/link_batch.hpp"
 #include "frontier/rules/scope.hpp"
 
@@ -13,7 +14,7 @@ namespace weft {
 // use it.
 class CrawlRules {
  public:
-  explicit CrawlRules(const ScopeSettings& settings);
+  explicit CrawlRules(const Settings& settings);
   ~CrawlRules();
 
   const ScopeSettings& settings() const { return settings_; }
@@ -27,9 +28,13 @@ class CrawlRules {
   // The key under which the seen-set holds a URL.
   Fingerprint key_of(UrlView url, Purpose purpose) const;
 
+  bool has_login_at(std::string_view host) const { return weft::has_login_at(all_settings_, host); }
+  // Whether a page's own "nofollow" is obeyed.
+  bool obeys_robots() const { return all_settings_.politeness.robots; }
+
   // Whether scope.block names the host or a domain above it.
   bool blocks(std::string_view host) const;
-  // Why the block list, the patterns or the trap rules keep the URL out, if they do.
+  // Why the block list, the patterns, the action rules or the trap rules keep the URL out, if they do.
   std::optional<Veto> veto(UrlView url, Purpose purpose, const Provenance& provenance) const;
   std::optional<Veto> too_deep(Purpose purpose, uint16_t depth) const;
   // Whether a URL that was met as a link to check is now wanted as a page, because the scope has grown.
@@ -43,6 +48,7 @@ class CrawlRules {
  private:
   using Patterns = std::vector<std::unique_ptr<re2::RE2>>;
 
+  const Settings& all_settings_;
   const ScopeSettings& settings_;
   Scope scope_;
   Patterns include_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/url.hpp"
 #include "frontier/rules/provenance.hpp"
 #include "frontier/rules/url_families.hpp"
 #include "store/seen/fingerprint.hpp"
@@ -10,6 +11,7 @@ namespace weft {
 struct Veto {
   SkipReason reason = SkipReason::excluded;
   std::string detail;
+  bool provisional = false;  // It is about this link to the URL, so another link may admit the URL.
 };
 
 // A URL that is offered to the crawl, with all that can be worked out about it away from the writer's thread.
@@ -24,9 +26,7 @@ struct Candidate {
 
   // Whether it may be skipped now for a reason that need not hold when it is met again. A URL can look like
   // a trap from one page and not from another, and a sitemap's host can join the scope later.
-  bool is_suspect() const {
-    return family || (veto && (veto->reason == SkipReason::trap || purpose == Purpose::sitemap));
-  }
+  bool is_suspect() const { return family || (veto && (veto->provisional || purpose == Purpose::sitemap)); }
 };
 
 // Why URLs are offered to the crawl. Shards store and send the numbers of the first two.

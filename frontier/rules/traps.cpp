@@ -136,9 +136,9 @@ bool grows_query(UrlView url, std::string_view parent) {
 
 std::optional<std::string> find_trap(UrlView url, std::string_view parent, uint16_t depth, int this_year) {
   if (url.str().size() > longest_url) return fmt::format("longer than {} bytes", longest_url);
-  const auto in_path = [](char c) { return c == '/'; };
+
   const UrlView from(parent);
-  if (auto trap = find_repetition<most_segments>(url.path(), from.path(), in_path, "path segments"))
+  if (auto trap = find_repetition<most_segments>(url.path(), from.path(), ends_segment, "path segments"))
     return trap;
   if (is_nested(url.target(), from.target())) return "a URL nested in itself";
   if (!url.query().empty()) {

@@ -25,6 +25,14 @@ void for_each_part(std::string_view text, Separates separates, Visit visit) {
   }
 }
 
+inline bool ends_segment(char c) { return c == '/'; }
+
+// What follows the last dot of a path's last segment, or an empty view.
+inline std::string_view extension_of(std::string_view path) {
+  const size_t last = path.find_last_of("./");
+  return last == npos || path[last] == '/' ? std::string_view() : path.substr(last + 1);
+}
+
 // A second "?" comes from a site that appends to a query without looking, and separates as "&" does.
 inline bool ends_parameter(char c) { return c == '&' || c == '?'; }
 

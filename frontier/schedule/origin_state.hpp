@@ -24,7 +24,7 @@ struct OriginState {
   };
 
   std::string name;
-  std::list<FetchJob> ready;  // The shallowest is first.
+  std::list<FetchJob> ready;  // They are in order of priority.
   std::list<Retry> retries;   // The soonest is first.
   uint32_t in_flight = 0;
 
@@ -40,7 +40,7 @@ struct OriginState {
 
   void add(FetchJob job) {
     auto place = ready.end();
-    while (place != ready.begin() && std::prev(place)->provenance->depth > job.provenance->depth) --place;
+    while (place != ready.begin() && std::prev(place)->priority > job.priority) --place;
     ready.insert(place, std::move(job));
   }
 

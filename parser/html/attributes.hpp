@@ -9,10 +9,10 @@ namespace weft::html {
 // The attributes that the extractor reads. Every other name is `other`.
 // clang-format off
 enum class Attribute : uint8_t {
-  other, alt, background, charset, content, data,
+  other, alt, aria_label, background, charset, confirmation, content, data,
   data_lazy_src, data_lazy_srcset, data_original, data_src, data_srcset,
-  encoding, font_style, height, href, http_equiv, itemprop, lang, name, poster, property, rel, src, srcset,
-  style, title, type, width, xlink_href,
+  encoding, font_style, height, href, http_equiv, itemprop, lang, method, name, onclick, poster, property,
+  rel, shadowrootmode, src, srcset, style, title, type, width, xlink_href,
 };
 // clang-format on
 
@@ -28,6 +28,9 @@ inline constexpr auto attribute_names = [] {
       {"http-equiv", http_equiv}, {"itemprop", itemprop}, {"lang", lang}, {"name", name}, {"poster", poster},
       {"property", property}, {"rel", rel}, {"size", font_style}, {"src", src}, {"srcset", srcset},
       {"style", style}, {"title", title}, {"type", type}, {"width", width}, {"xlink:href", xlink_href},
+      {"aria-label", aria_label}, {"onclick", onclick}, {"shadowrootmode", shadowrootmode},
+      {"data-method", method}, {"data-turbo-method", method},
+      {"data-confirm", confirmation}, {"data-turbo-confirm", confirmation}, {"hx-confirm", confirmation},
   });
   // clang-format on
   return NameTable<Attribute, std::tuple_size_v<decltype(rows)>, 8>(rows, other);
@@ -52,7 +55,7 @@ class Attributes {
   // Replaces each value by change(value).
   template <typename Change>
   void transform(Change change) {
-    for (uint32_t left = present_ & ~bit(Attribute::other); left != 0; left &= left - 1) {
+    for (uint64_t left = present_ & ~bit(Attribute::other); left != 0; left &= left - 1) {
       std::string_view& value = values_[std::countr_zero(left)];
       value = change(value);
     }
@@ -60,10 +63,17 @@ class Attributes {
 
  private:
   static constexpr size_t index(Attribute name) { return static_cast<size_t>(name); }
-  static constexpr uint32_t bit(Attribute name) { return uint32_t{1} << index(name); }
+  static constexpr uint64_t bit(Attribute name) { return uint64_t{1} << index(name); }
 
-  uint32_t present_ = 0;
-  std::array<std::string_view, 32> values_;
+  uint64_t present_ = 0;
+  std::array<std::string_view, static_cast<size_t>(Attribute::xlink_href) + 1> values_;
 };
+
+// Whether a template element with these attributes is a declarative shadow root, whose content a browser
+// shows.
+inline bool is_shadow_root(const Attributes& attributes) {
+  const std::string_view mode = attributes[Attribute::shadowrootmode];
+  return ascii::iequals(mode, "open") || ascii::iequals(mode, "closed");
+}
 
 }  // namespace weft::html

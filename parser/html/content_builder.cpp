@@ -32,6 +32,20 @@ Meta meta_record(const Attributes& attributes) {
   return attributes.has(Attribute::charset) ? Meta{"charset", attributes[Attribute::charset]} : meta;
 }
 
+LinkCue cue_of(const Attributes& attributes) {
+  if (attributes.has(method) && !ascii::iequals(ascii::trim(attributes[method]), "get"))
+    return LinkCue::other_method;
+  const bool asks = attributes.has(confirmation) ||
+                    (attributes.has(onclick) && ascii::lowered(attributes[onclick]).find("confirm") != npos);
+  return asks ? LinkCue::confirmation : LinkCue::none;
+}
+
+// An icon is an image, or a character such as an emoji or one from an icon font.
+bool shows_only_icon(std::string_view text) {
+  constexpr size_t longest_icon_bytes = 7;
+  return text.size() <= longest_icon_bytes && std::ranges::none_of(text, ascii::is_alnum);
+}
+
 template <typename Record>
 std::vector<Record> emptied(std::vector<Record>& records) {
   records.clear();
@@ -60,7 +74,11 @@ void ContentBuilder::finish(const Url& url, const QueryEncoder& encoder) {
   end_heading();
   const std::string_view text = text_.collapse();
   if (options_.text) content_->text = text;
-  for (const Span& span : anchors_) content_->links[span.record].text = text_.between(span.begin, span.end);
+  for (const Span& span : anchors_) {
+    Link& link = content_->links[span.record];
+    link.text = text_.between(span.begin, span.end);
+    if (!link.label.empty()) link.label = shows_only_icon(link.text) ? collapsed(link.label) : "";
+  }
   for (const Span& span : headings_)
     content_->headings[span.record].text = text_.between(span.begin, span.end);
   resolve_urls(url, encoder);
@@ -74,8 +92,10 @@ void ContentBuilder::start_element(Element element, const Attributes& attributes
   switch (element.tag) {
     case Tag::a: start_anchor(attributes, href); break;
     case Tag::area:
-      if (attributes.has(href) && add_link(LinkTag::area, attributes[href], attributes[rel]))
+      if (attributes.has(href) && add_link(LinkTag::area, attributes[href], attributes[rel])) {
         content_->links.back().text = collapsed(attributes[alt]);
+        content_->links.back().cue = cue_of(attributes);
+      }
       break;
     case Tag::frame:
     case Tag::iframe:
@@ -92,7 +112,13 @@ void ContentBuilder::start_element(Element element, const Attributes& attributes
         content_->lang = collapsed(attributes[lang]);
       break;
     case Tag::image:
-    case Tag::img: add_img(attributes); break;
+    case Tag::img:
+      add_img(attributes);
+      if (page_.in_anchor) {
+        Link& link = content_->links[anchors_.back().record];
+        if (link.label.empty()) link.label = attributes[alt];
+      }
+      break;
     case Tag::picture: page_.picture_sources = 0; break;
     case Tag::source: add_picture_source(attributes); break;
     case Tag::embed:
@@ -158,7 +184,12 @@ void ContentBuilder::start_anchor(const Attributes& attributes, Attribute refere
   page_.anchor_is_link =
       attributes.has(reference) && add_link(LinkTag::a, attributes[reference], attributes[rel]);
   page_.in_anchor = page_.anchor_is_link;
-  if (page_.in_anchor) anchors_.push_back(start_span(content_->links.size() - 1));
+  if (!page_.in_anchor) return;
+  anchors_.push_back(start_span(content_->links.size() - 1));
+  Link& link = content_->links.back();
+  link.cue = cue_of(attributes);
+  link.label =
+      attributes[attributes.has(aria_label) ? aria_label : title];  // finish() drops it if there is text.
 }
 
 void ContentBuilder::end_anchor() {

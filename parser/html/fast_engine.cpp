@@ -79,7 +79,9 @@ class Reading {
     const bool self_closing = tokenizer_.attributes(tag).self_closing();
     const bool is_html = foreign_.start(tag, attributes_, self_closing) == Namespace::html;
     if (is_html) {
-      if (tag.element.tag == Tag::template_) ++open_templates_;
+      // A shadow root is shown, unless it is inside a template that is not.
+      if (tag.element.tag == Tag::template_ && (open_templates_ > 0 || !is_shadow_root(attributes_)))
+        ++open_templates_;
       if (tag.element.tag == Tag::frameset) has_frameset_ = true;
     } else if (open_templates_ == 0) {
       builder_.start_foreign_element(tag.element, attributes_);

@@ -120,7 +120,10 @@ class Walk {
                  !open_.empty() && open_.back().hidden};
     const bool is_html = source.tag_namespace == GUMBO_NAMESPACE_HTML;
     separate(entered);
-    if (node.type == GUMBO_NODE_TEMPLATE) return;
+    if (node.type == GUMBO_NODE_TEMPLATE) {
+      read_attributes(source);
+      if (!is_shadow_root(attributes_)) return;
+    }
     if (!is_copy(node)) {
       start(entered.element, source, is_html);
     } else if (is_last_anchor(source)) {
@@ -137,8 +140,7 @@ class Walk {
     open_.push_back(entered);
   }
 
-  void start(Element element, const GumboElement& source, bool is_html) {
-    if (!element.is(builder_.wanted() | trait::raw_text)) return;
+  void read_attributes(const GumboElement& source) {
     attributes_.clear();
     for (const GumboAttribute* attribute : items<GumboAttribute>(source.attributes)) {
       const Attribute name = attribute_names.find(attribute->name);
@@ -146,6 +148,11 @@ class Walk {
       if (attribute->attr_namespace == GUMBO_ATTR_NAMESPACE_XLINK && name == Attribute::href)
         attributes_.add(Attribute::xlink_href, attribute->value);
     }
+  }
+
+  void start(Element element, const GumboElement& source, bool is_html) {
+    if (!element.is(builder_.wanted() | trait::raw_text)) return;
+    read_attributes(source);
     if (element.tag == Tag::a) last_anchor_ = source.original_tag.data;
     if (is_html) {
       builder_.start_element(element, attributes_);

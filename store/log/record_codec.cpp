@@ -13,8 +13,12 @@ constexpr uint64_t purposes = static_cast<uint64_t>(Purpose::domain_root) + 1;
 
 enum Flag : uint8_t { noindex = 1, nofollow = 2, hashed = 4, requisites_sought = 8 };
 
-// The highest tag that this release knows in the tail of a page record. New fields take the next numbers.
-constexpr uint64_t last_page_tag = 0;
+// The tags of a page record's tail. A new field takes the next number, and becomes `last_page_tag`.
+enum PageTag : uint8_t {
+  link_hints_tag = 1,
+  dropped_text_hash_tag = 2,
+  last_page_tag = dropped_text_hash_tag
+};
 
 template <typename Enum>
 void put_enum(Buffer& out, Enum value) {
@@ -85,6 +89,27 @@ void take_links(wire::Reader& in, std::vector<Link>& links, std::string_view pre
     if ((rel_and_tag & 7) >= link_tag_names.size()) throw wire::Malformed();
     return Link{previous, text, in.bytes(rel_and_tag >> 3), static_cast<LinkTag>(rel_and_tag & 7)};
   });
+}
+
+// Few links have a cue or a label, so only those are listed, each with its index.
+Buffer encode_link_hints(const std::vector<Link>& links) {
+  Buffer out;
+  for (size_t index = 0; index < links.size(); ++index) {
+    const Link& link = links[index];
+    if (link.cue == LinkCue::none && link.label.empty()) continue;
+    put_number(out, index);
+    put_enum(out, link.cue);
+    put_text(out, link.label);
+  }
+  return out;
+}
+
+void take_link_hints(wire::Reader in, std::vector<Link>& links) {
+  while (!in.done()) {
+    Link& link = links[in.below(links.size())];
+    link.cue = in.below<LinkCue>(static_cast<uint64_t>(LinkCue::confirmation) + 1);
+    link.label = in.text();
+  }
 }
 
 void put_content(Buffer& out, const Content& content, std::string_view url) {
@@ -163,6 +188,8 @@ void take_page(wire::Reader& in, Page& page, Buffer& urls) {
                                                     : Setback();
   take_content(in, page.content, page.url, urls);
   const wire::TaggedFields tail(in);
+  take_link_hints(wire::Reader(tail.text(link_hints_tag)), page.content.links);
+  page.dropped_text_hash = tail.number(dropped_text_hash_tag);
   page.unknown_fields = tail.after(last_page_tag);
 }
 
@@ -194,6 +221,9 @@ void encode_record(const Page& page, RecordKind kind, Buffer& out) {
     put_text(out, page.setback.error);
   }
   put_content(out, page.content, page.url);
+  wire::TaggedWriter tail(out);
+  tail.text(link_hints_tag, encode_link_hints(page.content.links).view());
+  tail.number(dropped_text_hash_tag, page.dropped_text_hash);
   out.append(page.unknown_fields);  // Last, since their tags are above all that this release writes.
 }
 

@@ -62,7 +62,7 @@ class Life {
       : web_(web),
         random_(random),
         store_(CrawlDirectory(settings.output), CrawlDirectory(settings.output).lock()),
-        rules_(settings.scope),
+        rules_(settings),
         budget_(settings.scope.max_pages ? std::optional(*settings.scope.max_pages - store_.totals().pages)
                                          : std::nullopt),
         frontier_(store_, settings, rules_, budget_, [](std::string_view, const Provenance&) {}),

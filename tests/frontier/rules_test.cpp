@@ -72,7 +72,7 @@ TEST(Dispatcher, AHugeHostGivesWayToThoseThatWait) {
   const CrawlDirectory directory(temp.path());
   CrawlStore store(directory, CrawlStore::create(directory));
   const Settings settings{.fetch = {.connections = 1}};  // So 1,000 hosts are served at once.
-  const CrawlRules rules(settings.scope);
+  const CrawlRules rules(settings);
   HostQueues queues(store);
   Admission admission(store, rules, queues,
                       {[](HostId) {}, [](std::string_view, const Provenance&) {}, [](const Candidate&) {}});
