@@ -22,19 +22,19 @@ std::string fields_of(const std::string& json, const Strings& names) {
 
 Strings Sample::directories() const {
   Strings names;
-  for (const auto& entry : std::filesystem::directory_iterator(root_))
-    names.push_back(entry.path().filename());
+  for (const auto& entry : std::filesystem::directory_iterator(root_)) {
+    if (entry.is_directory()) names.push_back(entry.path().filename());
+  }
   std::ranges::sort(names);
   return names;
 }
 
+RedisServer& Sample::redis() { return redis_ ? *redis_ : redis_.emplace(Strings{"--dir", root_}); }
+
 std::unique_ptr<Process> Sample::start(Strings arguments, bool is_shard) {
   arguments.insert(arguments.begin(), weft_);
   for (const std::string& word : site_.settings()) arguments.push_back(word);
-  if (is_shard) {
-    if (!redis_) redis_.emplace();
-    arguments.insert(arguments.end(), {"--set", "cluster.url=" + redis_->url()});
-  }
+  if (is_shard) arguments.insert(arguments.end(), {"--set", "cluster.url=" + redis().url()});
   return std::make_unique<Process>(std::move(arguments), Launch{.directory = root_});
 }
 

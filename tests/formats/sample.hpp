@@ -23,6 +23,11 @@ class Sample {
   // The same for `COMMAND DIRECTORY... ARGUMENTS`.
   Strings read_all(const std::string& command, const Strings& arguments) const;
 
+  // Saves what Redis holds beside the shards, where the next Sample's Redis loads it. The shards' last
+  // reports show that they stopped cleanly. Without those, a shard that has moved waits a minute for its old
+  // lease.
+  void save_redis() { redis().ask({"SAVE"}); }
+
   // These run to the end, on every shard at once, and throw on failure. A recrawl meets edition 3.
   void resume();
   void recrawl();
@@ -31,6 +36,7 @@ class Sample {
   Strings contents() const;
 
  private:
+  RedisServer& redis();
   void run_everywhere(const std::string& command);
 
   std::filesystem::path weft_;

@@ -94,6 +94,7 @@ void make_cluster(Sample& sample) {
     const Finished finished = process->wait();
     require(finished.status == 128 + SIGTERM, finished.err);
   }
+  sample.save_redis();
 }
 
 Strings questions_for(const Sample& sample, const std::string& name) {
