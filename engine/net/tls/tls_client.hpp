@@ -14,7 +14,7 @@ namespace weft::net {
 class Stream;
 
 // Runs OpenSSL directly on a Stream's non-blocking socket. It is used in place of asio::ssl::stream, which
-// keeps four buffers for the life of each connection: see "Why not the library's own" in docs/network.md.
+// keeps four buffers for the life of each connection. docs/network.md gives the cost.
 class TlsClient {
  public:
   TlsClient(TlsContext& context, Stream& stream, UrlView url, bool offer_http2);
