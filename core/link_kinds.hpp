@@ -13,7 +13,7 @@ constexpr bool is_navigation(const Link& link) {
 
 // Whether the link names a page for a crawler to follow, and not a style sheet, an icon or the like.
 constexpr bool leads_to_page(const Link& link) {
-  return is_navigation(link) || ascii::has_token(link.rel, "canonical");
+  return is_navigation(link) || link.cue == LinkCue::translation || ascii::has_token(link.rel, "canonical");
 }
 
 }  // namespace weft

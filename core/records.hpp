@@ -16,11 +16,12 @@ inline constexpr auto link_tag_names =
     std::to_array<std::string_view>({"a", "area", "iframe", "frame", "link", "meta"});
 constexpr std::string_view name(LinkTag value) { return link_tag_names[static_cast<size_t>(value)]; }
 
-// What a link's attributes say that a script does when it is clicked.
+// What a link's other attributes say of it.
 enum class LinkCue : uint8_t {
   none,
-  other_method,  // It sends a request other than GET, as data-method="delete" does.
+  other_method,  // A script sends it as a request other than GET, as data-method="delete" does.
   confirmation,  // It asks "Are you sure?" first.
+  translation,   // It is a link element with rel=alternate and hreflang.
 };
 
 struct Link {

@@ -36,8 +36,7 @@ void reset(Content& content) {
 PageMaker::PageMaker(const Settings& settings, const CrawlRules& rules, const KnownUrls& known, uint32_t pass)
     : settings_(settings),
       pass_(pass),
-      parser_({settings.parser.engine, settings.store.text, settings.scope.requisites,
-               settings.politeness.agent}),
+      parser_({settings.parser.engine, true, settings.scope.requisites, settings.politeness.agent}),
       filter_(rules, &known) {
   if (settings.store.warc) recorder_.emplace();
 }
@@ -58,12 +57,17 @@ void PageMaker::add(Fetched fetched) {
   if (response.status / 100 == 2) read_body(job, response);
   if (response.status / 100 == 3) read_redirect(job, response);
   read_header_directives(response);
-  if (recorder_ && response.status != 0) archive(job, response);
+  FetchResult result = describe(job, response);
+  if (!settings_.store.text && !page_.content.text.empty())
+    page_.dropped_text_hash = hash64(std::exchange(page_.content.text, {}));
+  if (recorder_ && response.status != 0 && !result.withdrawn) archive(job, response);
 
   const auto& previous = job.provenance->previous;
   page_.change = change_of(page_, previous);
-  FetchResult result{.tally = Tally::of(page_, kind_), .bytes = page_.bytes.value_or(0)};
-  if (page_.change == Change::unreachable || (previous && previous->good && page_.status == 304)) {
+  result.tally = Tally::of(page_, kind_);
+  if (result.withdrawn) {
+    if (page_.outcome == Outcome::redirect) result.links = find_urls(job, response);
+  } else if (page_.change == Change::unreachable || (previous && previous->good && page_.status == 304)) {
     result.carried = {
         page_.fetched_at, page_.content.noindex, page_.outcome, page_.status,
         page_.error.empty() ? fmt::format("status {}", page_.status) : std::string(page_.error)};
@@ -75,9 +79,24 @@ void PageMaker::add(Fetched fetched) {
   results_.push_back(std::move(result));
 }
 
+// What the frontier learns from the page in hand, apart from its record and its links.
+FetchResult PageMaker::describe(const FetchJob& job, const Response& response) {
+  FetchResult result{.bytes = page_.bytes.value_or(0), .asked_at = response.started_at};
+  const bool is_redirect = page_.outcome == Outcome::redirect;
+  result.withdrawn = job.provenance->url_guessed && page_.content.links.empty() && child_sitemaps_.empty();
+  if (settings_.scope.cut_traps && kind_ == RecordKind::page) result.value = value_of(page_, is_html_);
+  if (is_redirect) result.redirect_to = page_.redirect_to;
+  if (response.cookies_offered &&
+      (is_redirect || std::ranges::count(page_.content.links, LinkTag::meta, &Link::tag) > 0))
+    result.passed_gate_at =
+        response.started_at + std::chrono::ceil<std::chrono::milliseconds>(response.elapsed);
+  return result;
+}
+
 void PageMaker::read_head(const FetchJob& job, const Response& response) {
   kept_.clear();
   child_sitemaps_.clear();
+  is_html_ = false;
   kind_ = job.purpose == Purpose::sitemap ? RecordKind::sitemap : RecordKind::page;
   const auto as_text = [&](std::string_view bytes) {
     return is_ascii(bytes) ? bytes : keep(to_valid_utf8(bytes));
@@ -147,7 +166,9 @@ void PageMaker::read_body(const FetchJob& job, const Response& response) {
   const MediaKind kind = media_kind(response.content_type);
   if (job.purpose == Purpose::sitemap) {
     cut_short(Outcome::decode_error, Truncation::none, "it is not a sitemap");
-  } else if (kind == MediaKind::html || (kind == MediaKind::unknown && looks_like_html(body.bytes))) {
+  } else if (kind == MediaKind::html || (kind == MediaKind::unknown && looks_like_html(body.bytes)) ||
+             (kind == MediaKind::xml && has_xhtml_root(body.bytes))) {
+    is_html_ = true;
     const ParseReport report = parser_.parse(body.bytes, url, response.content_type, page_.content);
     if (!report.limit.empty()) cut_short(Outcome::too_complex, Truncation::unspecified, report.limit);
   } else if (kind == MediaKind::css && settings_.scope.requisites) {

@@ -25,6 +25,7 @@ class PageMaker {
   bool read_sitemap(std::string_view body, const Url& url);
   void read_style_sheet(std::string_view body, const Url& url);
   void read_header_directives(const Response& response);
+  FetchResult describe(const FetchJob& job, const Response& response);
   void archive(const FetchJob& job, const Response& response);
   void cut_short(Outcome outcome, Truncation truncation, std::string_view error);
   std::vector<LinkBatch> find_urls(const FetchJob& job, const Response& response);
@@ -44,6 +45,7 @@ class PageMaker {
   // These hold the page that is being made.
   Page page_;
   RecordKind kind_ = RecordKind::page;
+  bool is_html_ = false;
   std::vector<std::string> child_sitemaps_;
   std::deque<std::string> kept_;  // The text that `page_` borrows and that nothing else owns.
 };

@@ -61,7 +61,7 @@ bool is_wanted(const Response& head, WantedBodies wanted) {
     case MediaKind::unknown:
     case MediaKind::html: return true;
     case MediaKind::css: return wanted == WantedBodies::markup_and_styles;
-    case MediaKind::xml:
+    case MediaKind::xml: return wanted >= WantedBodies::markup_and_lists || is_plain_xml(head.content_type);
     case MediaKind::plain_text: return wanted >= WantedBodies::markup_and_lists;
     case MediaKind::other: break;
   }
@@ -71,7 +71,10 @@ bool is_wanted(const Response& head, WantedBodies wanted) {
 }  // namespace
 
 bool may_be_sitemap(const FetchJob& job) {
-  return job.purpose == Purpose::sitemap || (job.purpose == Purpose::page && job.provenance->depth == 0);
+  if (job.purpose != Purpose::page) return job.purpose == Purpose::sitemap;
+  // Sites put a sitemap among the pages of another by mistake. A text file there is an ordinary one.
+  return job.provenance->depth == 0 ||
+         (job.provenance->listed_in_sitemap && named_like_sitemap(job.url) && !job.url.ends_with(".txt"));
 }
 
 size_t body_limit(const FetchJob& job, const Settings& settings) {

@@ -28,9 +28,10 @@ struct FetchJob {
   bool trusted = false;   // The user typed its address, so the address guard lets it through.
   Visit visit = Visit::first;
   Charge charge = Charge::due;
-  uint32_t priority = 0;     // A scheduler takes the jobs of an origin from the lowest priority up.
-  uint8_t attempts = 0;      // How many attempts have failed.
-  uint16_t last_status = 0;  // The error status of the last of those, or 0 if it had none.
+  uint32_t priority = 0;           // A scheduler takes the jobs of an origin from the lowest priority up.
+  std::vector<uint64_t> patterns;  // Those whose trials it is part of: see PatternYield.
+  uint8_t attempts = 0;            // How many attempts have failed.
+  uint16_t last_status = 0;        // The error status of the last of those, or 0 if it had none.
 };
 
 }  // namespace weft

@@ -96,6 +96,10 @@ bool is_xhtml(std::string_view content_type) {
          media_kind(content_type) == MediaKind::xml;
 }
 
+bool is_plain_xml(std::string_view content_type) {
+  return ascii::has_token("application/xml text/xml", parse(content_type).essence);
+}
+
 bool has_xhtml_root(std::string_view body) {
   const std::string start = sniffable_start(body);
   // The root is the first tag that is not a declaration, a doctype or a comment.

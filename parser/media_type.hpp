@@ -20,6 +20,9 @@ MediaKind media_kind(std::string_view content_type);
 // Whether the header names XHTML or any other XML, in which a tag such as <script/> closes itself.
 bool is_xhtml(std::string_view content_type);
 
+// Whether the header says no more than that the body is XML, so that it may be an XHTML page.
+bool is_plain_xml(std::string_view content_type);
+
 // Whether a decoded body that was served as XML is an XHTML page, which browsers show as one.
 bool has_xhtml_root(std::string_view body);
 

@@ -1,5 +1,6 @@
 #include "reports/responses.hpp"
 
+#include "core/tracking.hpp"
 #include "store/seen/fingerprint.hpp"
 
 namespace weft::reports {
@@ -15,7 +16,11 @@ Statement make_table(Sqlite& database) {
 
 }  // namespace
 
-int64_t url_key(std::string_view url) { return static_cast<int64_t>(fingerprint(UrlView(url)).low); }
+// The crawl drops tracking parameters from links, so a link finds its page without them.
+int64_t url_key(std::string_view url) {
+  const auto clean = without_tracking(url);
+  return static_cast<int64_t>(fingerprint(UrlView(clean ? *clean : url)).low);
+}
 
 Responses::Responses(Shards shards, Sqlite& database) : find_(make_table(database)) {
   Statement add = database.prepare("INSERT OR IGNORE INTO responses VALUES (?, ?, ?, ?, ?)");
@@ -23,6 +28,10 @@ Responses::Responses(Shards shards, Sqlite& database) : find_(make_table(databas
     if (record.kind != RecordKind::page) return;
     const Page& page = record.page;
     const int64_t key = url_key(page.url);
+    // A redirect that only adds tracking parameters shares its key with its target, whose response counts.
+    if (page.outcome == Outcome::redirect && page.redirect_to != page.url &&
+        url_key(page.redirect_to) == key && without_tracking(page.redirect_to))
+      return;
     const bool fails_now = page.setback.outcome != Outcome::ok;
     const Setback latest = fails_now ? page.setback : Setback{page.outcome, page.status, page.error};
     add.run(key, static_cast<int64_t>(latest.outcome), latest.status, latest.error,

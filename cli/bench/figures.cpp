@@ -25,11 +25,11 @@ uint64_t bytes_on_disk(const std::filesystem::path& directory) {
   return bytes;
 }
 
-// The least time that a polite crawl can take: the host with the most pages serves its robots.txt and those
-// pages one after another, and only latency and delays take any time.
+// The least time that a polite crawl can take. The host with the most pages is asked for its robots.txt, for
+// /sitemap.xml and for those pages one after another, and only latency and delays take any time.
 Duration shortest_polite_time(const BenchRun& run) {
   const auto pages = static_cast<int64_t>((run.options.pages + run.options.hosts - 1) / run.options.hosts);
-  return pages * (run.settings.politeness.delay + run.options.latency) + run.options.latency;
+  return (pages + 1) * (run.settings.politeness.delay + run.options.latency) + run.options.latency;
 }
 
 std::vector<Figure> pace_of(const ResourceUsage& spent) {

@@ -27,7 +27,7 @@ std::string take_url(wire::Reader& in) {
 
 void put(Buffer& out, const message::Links& links) {
   Buffer chunk;
-  QueueChunk::encode(std::nullopt, links.provenance, visit_of(links.offer), links.entries, chunk);
+  QueueChunk::encode(std::nullopt, links.provenance, visit_of(links.offer), links.tier, links.entries, chunk);
   put_text(out, chunk.view());
   put_number(out, static_cast<uint64_t>(links.offer));
 }
@@ -35,7 +35,7 @@ void put(Buffer& out, const message::Links& links) {
 void take(wire::Reader& in, message::Links& links) {
   QueueChunk chunk = QueueChunk::decode(in.text());
   links = {std::move(chunk.provenance), in.below<Offer>(static_cast<uint64_t>(Offer::refetch) + 1),
-           std::move(chunk.entries)};
+           chunk.tier, std::move(chunk.entries)};
   if (!links.provenance.parent.empty()) require_canonical(links.provenance.parent);
   for (const QueueEntry& entry : links.entries) require_canonical(entry.url);
 }

@@ -13,6 +13,7 @@ namespace message {
 struct Links {
   Provenance provenance;
   Offer offer = Offer::link;  // Offer::link or Offer::refetch.
+  Tier tier = Tier::ordinary;
   std::vector<QueueEntry> entries;
 };
 

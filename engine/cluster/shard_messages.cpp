@@ -2,27 +2,33 @@
 
 #include "engine/cluster/shard.hpp"
 #include "engine/cluster/shared_settings.hpp"
+#include "frontier/rules/seed_redirect.hpp"
 
 namespace weft::cluster {
 
 void Shard::forward(const LinkBatch& batch, std::span<Candidate> links) {
-  // Each owner gets one message. The sort is stable, so a host's links stay in the order of the page.
-  std::stable_sort(links.begin(), links.end(),
-                   [&](const Candidate& a, const Candidate& b) { return owner(a) < owner(b); });
+  // Each owner gets one message for each tier. The sort is stable, so a host's links stay in the order of the
+  // page.
+  const auto group = [&](const Candidate& link) { return std::pair(owner(link), link.rel_nofollow); };
+  std::ranges::stable_sort(links, {}, group);
   Message message =
       message::Links{batch.provenance, batch.offer == Offer::refetch ? Offer::refetch : Offer::link};
-  std::vector<QueueEntry>& entries = std::get<message::Links>(message).entries;
+  auto& outgoing = std::get<message::Links>(message);
   for (size_t i = 0; i < links.size(); ++i) {
-    entries.push_back({std::move(links[i].url), links[i].purpose});
-    if (i + 1 < links.size() && owner(links[i + 1]) == owner(links[i])) continue;
+    outgoing.entries.push_back({std::move(links[i].url), links[i].purpose});
+    if (i + 1 < links.size() && group(links[i + 1]) == group(links[i])) continue;
+    outgoing.tier = links[i].rel_nofollow ? Tier::nofollow : Tier::ordinary;
     outbox_.send(owner(links[i]), message);
-    entries.clear();
+    outgoing.entries.clear();
   }
 }
 
 void Shard::handle(Frontier& frontier, uint32_t, message::Links& links) {
   LinkBatch batch{std::move(links.provenance), links.offer};
-  for (QueueEntry& entry : links.entries) rules_.propose(std::move(entry.url), entry.purpose, batch);
+  for (QueueEntry& entry : links.entries) {
+    rules_.propose(std::move(entry.url), entry.purpose, batch);
+    batch.candidates.back().rel_nofollow = links.tier == Tier::nofollow;
+  }
   frontier.admit(std::move(batch));
 }
 
@@ -36,7 +42,7 @@ void Shard::handle(Frontier& frontier, uint32_t, const Seed& seed) { frontier.ad
 void Shard::share_root(const std::string& root) { outbox_.send_to_all(message::Root{root}); }
 
 void Shard::handle(Frontier& frontier, uint32_t, const message::Root& root) {
-  frontier.add_root(root.url, false);
+  frontier.add_root(root.url, kind_of_shared_root(UrlView(root.url), rules_.scope()));
 }
 
 void Shard::delegate(RobotsHop hop) {

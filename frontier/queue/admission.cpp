@@ -36,7 +36,10 @@ void Admission::save() { store_.set_value(meta_key::queued_refetches, queued_ref
 
 UrlState Admission::state_of(const Fingerprint& key, Stage if_absent) {
   const auto bits = store_.find(key);
-  return bits ? UrlState::unpack(*bits) : UrlState{.stage = if_absent};
+  UrlState state = UrlState::unpack(bits.value_or(0));
+  // One of our own URLs that is not queued and has no record has been withdrawn.
+  if (!bits || (if_absent == Stage::unseen && state.stage == Stage::sent)) state.stage = if_absent;
+  return state;
 }
 
 RecordId Admission::record_of(std::string_view url, Purpose purpose) {
@@ -76,7 +79,8 @@ void Admission::admit_batch(LinkBatch& batch) {
   for (size_t i = 0, ahead = 0; i < candidates.size(); ++i) {
     for (; ahead < std::min(candidates.size(), i + prefetch_distance); ++ahead)
       prefetch(candidates[ahead], ahead == 0 || candidates[ahead].host != candidates[ahead - 1].host);
-    if (is_target_of_seed(candidates[i], batch.provenance)) listener_.seed_leads_to(candidates[i]);
+    if (is_target_of_seed(candidates[i], batch.provenance))
+      listener_.seed_leads_to(candidates[i], batch.provenance);
     if (candidates[i].host != current_.host) flush_host(batch);
     consider(candidates[i], batch);
   }
@@ -125,6 +129,10 @@ void Admission::consider(Candidate& candidate, const LinkBatch& batch) {
       }
       break;
     case Action::forward:
+      // The owner can't see the link or its page, so a URL that they rule out is not sent.
+      if (candidate.veto &&
+          (candidate.veto->reason == SkipReason::action || candidate.veto->reason == SkipReason::nofollow))
+        break;
       state.stage = stage_after_forward(sighting);
       store_.put(candidate.key, state.pack());
       // Every shard is given the seeds, so the owner of a seed knows of it already.
@@ -179,15 +187,20 @@ void Admission::enqueue(Candidate& candidate, const LinkBatch& batch, UrlState s
   state.stage = Stage::queued;
   if (state.record != 0) state.generation = (state.generation + 1) % UrlState::generations;
   store_.put(candidate.key, state.pack());
-  entries_.push_back({std::move(candidate.url), candidate.purpose, state.generation});
+  (candidate.rel_nofollow ? nofollow_entries_ : entries_)
+      .push_back({std::move(candidate.url), candidate.purpose, state.generation});
 }
 
 void Admission::flush_host(const LinkBatch& batch) {
-  if (!entries_.empty()) {
+  if (!entries_.empty() || !nofollow_entries_.empty()) {
     save_counter(store_, current_.host, current_.host_counts);
     save_counter(store_, current_.domain, current_.domain_counts);
-    queues_.push(current_.host, batch.provenance, visit_of(batch.offer), entries_);
+    const Visit visit = visit_of(batch.offer);
+    if (!entries_.empty()) queues_.push(current_.host, batch.provenance, visit, Tier::ordinary, entries_);
+    if (!nofollow_entries_.empty())
+      queues_.push(current_.host, batch.provenance, visit, Tier::nofollow, nofollow_entries_);
     entries_.clear();
+    nofollow_entries_.clear();
     listener_.queued(current_.host);
   }
   current_ = {};
@@ -221,6 +234,32 @@ bool Admission::is_due(const QueueEntry& entry, const Provenance& provenance,
   return true;
 }
 
+QueueEntry Admission::reissue(const FetchJob& job) {
+  const Fingerprint key = rules_.key_of(UrlView(job.url), job.purpose);
+  UrlState state = state_of(key);
+  state.generation = (state.generation + 1) % UrlState::generations;
+  store_.put(key, state.pack());
+  return {job.url, job.purpose, state.generation};
+}
+
+// Takes the job's URL out of the counts of what is queued.
+void Admission::count_out(const FetchJob& job) {
+  const HostId host = host_id(UrlView(job.url).host());
+  auto counts = load_counter<HostCounts>(store_, host);
+  --counts.queued;
+  save_counter(store_, host, counts);
+  --store_.totals().queued;
+  if (job.visit == Visit::refetch) --queued_refetches_;
+}
+
+void Admission::withdraw(const FetchJob& job) {
+  const Fingerprint key = rules_.key_of(UrlView(job.url), job.purpose);
+  UrlState state = state_of(key);
+  state.stage = Stage::recorded;
+  store_.put(key, state.pack());
+  count_out(job);
+}
+
 void Admission::close(const FetchJob& job, RecordId id, const Tally& tally) {
   const UrlView url(job.url);
   const Fingerprint key = rules_.key_of(url, job.purpose);
@@ -231,17 +270,13 @@ void Admission::close(const FetchJob& job, RecordId id, const Tally& tally) {
   store_.make_current(id, tally, std::exchange(state.record, id));
   store_.put(key, state.pack());
 
-  const HostId host = host_id(url.host());
-  auto counts = load_counter<HostCounts>(store_, host);
-  --counts.queued;
-  save_counter(store_, host, counts);
+  count_out(job);
   if (store_.totals().pages != pages_before) {
+    const HostId host = host_id(url.host());
     const int64_t pages =
         load_counter<HostPages>(store_, host).pages + (store_.totals().pages > pages_before ? 1L : -1L);
     save_counter(store_, host, HostPages{static_cast<uint32_t>(std::max(pages, 0L))});
   }
-  --store_.totals().queued;
-  if (job.visit == Visit::refetch) --queued_refetches_;
 
   // A shorter path may have been noted while the URL was queued. Without a depth limit, only a seed has one.
   if (!rules_.settings().max_depth && state.depth != 0) return;

@@ -21,7 +21,7 @@ class Admission {
     // A host, or in a walk a domain, has been met for the first time.
     std::function<void(std::string_view domain, const Provenance&)> discovered;
     // A seed redirects to this URL, which is about to be admitted.
-    std::function<void(const Candidate&)> seed_leads_to;
+    std::function<void(const Candidate&, const Provenance&)> seed_leads_to;
   };
 
   // `peers` is null on a single machine.
@@ -41,6 +41,12 @@ class Admission {
   RecordId record_of(std::string_view url, Purpose purpose);
   // Takes `job` off its queue, and makes record `id` its URL's current one.
   void close(const FetchJob& job, RecordId id, const Tally& tally);
+
+  // Takes `job` off its queue with no new record. If its URL has none, it becomes unseen again.
+  void withdraw(const FetchJob& job);
+  // Returns a new entry for a queued URL, which replaces the one that it has. The caller must queue it.
+  QueueEntry reissue(const FetchJob& job);
+  bool is_queued(std::string_view url) { return state_of(fingerprint(UrlView(url))).stage == Stage::queued; }
 
   const KnownUrls& known() const { return known_; }
 
@@ -70,6 +76,7 @@ class Admission {
   void enqueue(Candidate& candidate, const LinkBatch& batch, UrlState state);
   void move_nearer(const Fingerprint& key, UrlState state, std::string_view parent);
   void flush_host(const LinkBatch& batch);
+  void count_out(const FetchJob& job);
 
   CrawlStore& store_;
   const CrawlRules& rules_;
@@ -82,7 +89,9 @@ class Admission {
 
   std::deque<LinkBatch> pending_;  // The links of pages that have moved nearer, which move nearer in turn.
   CurrentHost current_;
-  std::vector<QueueEntry> entries_;   // What is to be added to the current host's queue.
+  // What is to be added to the current host's queue, in its ordinary tier and in its nofollow tier.
+  std::vector<QueueEntry> entries_;
+  std::vector<QueueEntry> nofollow_entries_;
   std::vector<Candidate> for_peers_;  // What is to be forwarded from the batch in hand.
   uint64_t queued_refetches_ = 0;
 };

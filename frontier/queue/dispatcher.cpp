@@ -1,5 +1,7 @@
 #include "frontier/queue/dispatcher.hpp"
 
+#include <numeric>
+
 namespace weft {
 namespace {
 
@@ -16,17 +18,32 @@ constexpr size_t least_window = 16;
 constexpr size_t most_window = 1024;
 constexpr size_t most_jobs = 100'000;
 
+// These bound one visit's reading of chunks that give no job.
+constexpr size_t most_chunks_left_waiting = 8;
+constexpr size_t most_chunks_per_visit = 2048;
+
+// A scheduler takes a host's jobs by tier, then the promising before the doubtful, and then the shallowest.
+uint32_t job_priority(Tier tier, PatternYield::Standing standing, uint16_t depth) {
+  return static_cast<uint32_t>(tier) << 17 | (standing == PatternYield::Standing::doubtful ? 1U : 0U) << 16 |
+         depth;
+}
+
 }  // namespace
 
 Dispatcher::Dispatcher(CrawlStore& store, const Settings& settings, const CrawlRules& rules,
-                       HostQueues& queues, Admission& admission, bool refetches_only)
+                       HostQueues& queues, Admission& admission, PatternYield& patterns, bool refetches_only)
     : store_(store),
       settings_(settings),
       rules_(rules),
       queues_(queues),
       admission_(admission),
+      patterns_(patterns),
       refetches_only_(refetches_only),
       run_start_(store.queue_log().end()) {}
+
+size_t Dispatcher::Served::jobs_up_to(Tier last) const {
+  return std::accumulate(jobs.begin(), jobs.begin() + static_cast<size_t>(last) + 1, size_t{0});
+}
 
 // How many jobs one host may have out.
 size_t Dispatcher::window() const {
@@ -53,16 +70,17 @@ void Dispatcher::job_ended(const FetchJob& job) {
   const HostId host = host_id(UrlView(job.url).host());
   Served& served = served_.at(host);
   OpenChunk& chunk = served.open_chunks.at(job.chunk);
+  --served.jobs[static_cast<size_t>(QueueChunk::tier_of(chunk.priority))];
   if (--chunk.jobs == 0) {
-    queues_.remove(host, {chunk.priority, job.chunk});
+    if (!chunk.has_waiting) queues_.remove(host, {chunk.priority, job.chunk});
     served.open_chunks.erase(job.chunk);
   }
-  --served.jobs;
+  patterns_.job_ended(job);
   visit_later(host, served);
 }
 
 bool Dispatcher::has_jobs_out() const {
-  return std::ranges::any_of(served_, [](const auto& entry) { return entry.second.jobs > 0; });
+  return std::ranges::any_of(served_, [](const auto& entry) { return !entry.second.open_chunks.empty(); });
 }
 
 bool Dispatcher::dispatch(Instant now, std::vector<JobBatch>& batches) {
@@ -83,35 +101,40 @@ bool Dispatcher::dispatch(Instant now, std::vector<JobBatch>& batches) {
 void Dispatcher::visit(HostId host, Instant now, std::vector<JobBatch>& batches) {
   Served& served = served_.at(host);
   served.listed = false;
-  const size_t most = window();
-  if (served.jobs > most / 2) return;
   const bool gives_way =
       !refetches_only_ && now - served.since >= turn_length && queues_.turn_at_or_after(next_turn_);
-  if (std::vector<FetchJob> jobs =
-          gives_way ? std::vector<FetchJob>() : load(host, served, most - served.jobs);
-      !jobs.empty()) {
-    batches.push_back({std::move(jobs), load_counter<HostCounts>(store_, host).queued});
+  Loading loading{host, served};
+  for (const Tier tier : {Tier::ordinary, Tier::nofollow, Tier::aside}) {
+    if (gives_way || !load(loading, tier) || served.jobs_up_to(tier) > 0 || refetches_only_) break;
   }
-  if (served.jobs != 0) return;
+  if (!loading.jobs.empty())
+    batches.push_back({std::move(loading.jobs), load_counter<HostCounts>(store_, host).queued});
+  if (!served.open_chunks.empty()) return;
   if (!refetches_only_) queues_.end_turn(served.turn);
   served_.erase(host);
 }
 
-std::vector<FetchJob> Dispatcher::load(HostId host, Served& served, size_t wanted) {
-  std::vector<FetchJob> jobs;
+// Tops up the host's jobs from one tier. Returns whether it came to the end of that tier.
+bool Dispatcher::load(Loading& loading, Tier tier) {
+  const Served& served = loading.served;
+  const size_t most = window();
+  if (served.jobs_up_to(tier) > most / 2) return false;
   const auto available = [&](ChunkPlace place) {
-    return !served.open_chunks.contains(place.position) && (!refetches_only_ || place.priority == 0);
+    return !served.open_chunks.contains(place.position) && (!refetches_only_ || place.priority == 0) &&
+           std::ranges::count(loading.left_waiting, place.position) == 0;
   };
-  while (jobs.size() < wanted) {
-    const size_t count = wanted - jobs.size();
-    const std::vector<ChunkPlace> places = queues_.front(host, count, available);
+  while (served.jobs_up_to(tier) < most) {
+    const size_t count = most - served.jobs_up_to(tier);
+    const std::vector<ChunkPlace> places = queues_.front(loading.host, tier, count, available);
     for (const ChunkPlace place : places) {
-      if (jobs.size() < wanted) load_chunk(host, place, served, jobs);
+      if (served.jobs_up_to(tier) >= most || loading.left_waiting.size() >= most_chunks_left_waiting ||
+          ++loading.chunks_read > most_chunks_per_visit)
+        return false;
+      load_chunk(loading, place);
     }
-    if (places.size() < count) break;
+    if (places.size() < count) return true;
   }
-  served.jobs += jobs.size();
-  return jobs;
+  return false;
 }
 
 // The scope may have grown since the link was met, here or in another shard. The URL is then fetched as a
@@ -126,32 +149,61 @@ void Dispatcher::promote_link_check(FetchJob& job) const {
   job.provenance = std::make_shared<const Provenance>(std::move(unconditional));
 }
 
-void Dispatcher::load_chunk(HostId host, ChunkPlace place, Served& served, std::vector<FetchJob>& jobs) {
+// Returns nothing if the entry is out of date.
+std::optional<FetchJob> Dispatcher::make_job(const std::shared_ptr<const Provenance>& provenance, Visit visit,
+                                             QueueEntry& entry, LogPosition position) {
+  std::optional<Provenance> nearer;
+  if (!admission_.is_due(entry, *provenance, nearer)) return std::nullopt;
+  const bool trusted = rules_.scope().trusts(UrlView(entry.url));
+  const bool adds_page = visit == Visit::first && entry.purpose != Purpose::sitemap;
+  FetchJob job{.url = std::move(entry.url),
+               .purpose = entry.purpose,
+               .provenance = nearer ? std::make_shared<const Provenance>(*nearer) : provenance,
+               .chunk = position,
+               .trusted = trusted,
+               .visit = visit,
+               .charge = adds_page ? Charge::due : Charge::exempt};
+  if (job.purpose == Purpose::link_check) promote_link_check(job);
+  return job;
+}
+
+void Dispatcher::load_chunk(Loading& loading, ChunkPlace place) {
+  using Standing = PatternYield::Standing;
   QueueChunk chunk = queues_.read(place.position);
   // Cookies don't outlive a run, so a chain of redirects that had set one may have to go round again.
   if (place.position < run_start_ && !chunk.provenance.redirects.empty())
     chunk.provenance.fresh_cookies = true;
   const auto provenance = std::make_shared<const Provenance>(std::move(chunk.provenance));
-  const size_t before = jobs.size();
+  const bool is_aside = chunk.tier == Tier::aside;
+
+  OpenChunk open{place.priority};
+  std::vector<QueueEntry> put_aside;
   for (QueueEntry& entry : chunk.entries) {
-    std::optional<Provenance> nearer;
-    if (!admission_.is_due(entry, *provenance, nearer)) continue;
-    const bool trusted = rules_.scope().trusts(UrlView(entry.url));
-    const bool adds_page = chunk.visit == Visit::first && entry.purpose != Purpose::sitemap;
-    jobs.push_back({.url = std::move(entry.url),
-                    .purpose = entry.purpose,
-                    .provenance = nearer ? std::make_shared<const Provenance>(*nearer) : provenance,
-                    .chunk = place.position,
-                    .trusted = trusted,
-                    .visit = chunk.visit,
-                    .charge = adds_page ? Charge::due : Charge::exempt,
-                    .priority = nearer ? nearer->depth : provenance->depth});
-    if (entry.purpose == Purpose::link_check) promote_link_check(jobs.back());
+    std::optional<FetchJob> job = make_job(provenance, chunk.visit, entry, place.position);
+    if (!job) continue;
+    PatternYield::Ruling ruling = patterns_.judge(*job, !is_aside);
+    if (ruling.standing == Standing::promising || ruling.standing == Standing::doubtful) {
+      job->priority = job_priority(chunk.tier, ruling.standing, job->provenance->depth);
+      loading.jobs.push_back(std::move(*job));
+      ++open.jobs;
+    } else if (ruling.standing == Standing::exhausted && !is_aside) {
+      put_aside.push_back(admission_.reissue(*job));
+    } else if (ruling.standing == Standing::exhausted && loading.was_idle && loading.jobs.empty()) {
+      cuts_.push_back({std::move(*job), std::move(ruling.pattern)});
+      ++open.jobs;
+    } else {
+      open.has_waiting = true;
+    }
   }
-  if (jobs.size() == before) {
-    queues_.remove(host, place);
+  if (!put_aside.empty()) queues_.push(loading.host, *provenance, chunk.visit, Tier::aside, put_aside);
+
+  loading.served.jobs[static_cast<size_t>(chunk.tier)] += open.jobs;
+  if (open.jobs > 0) {
+    loading.served.open_chunks[place.position] = open;
+  } else if (open.has_waiting) {
+    loading.left_waiting.push_back(place.position);
   } else {
-    served.open_chunks[place.position] = {place.priority, jobs.size() - before};
+    queues_.remove(loading.host, place);
   }
 }
 

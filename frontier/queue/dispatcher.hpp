@@ -4,18 +4,29 @@
 
 #include "frontier/messages.hpp"
 #include "frontier/queue/admission.hpp"
+#include "frontier/queue/pattern_yield.hpp"
 
 namespace weft {
 
 // Turns the heads of the host queues into jobs for the schedulers. It serves a bounded number of hosts at
 // once, with a bounded number of jobs for each, so memory does not grow with the crawl. When more hosts wait,
-// each gives way after a minute, so a huge site can't starve the rest. It has no state that needs saving, and
-// runs on the writer's thread.
+// each gives way after a minute, so a huge site can't starve the rest.
+//
+// A host's later tiers wait until it has no job of an earlier tier out. So a URL of an exhausted pattern is
+// only cut once all that might speak for the pattern has been fetched.
+//
+// It has no state that needs saving, and runs on the writer's thread.
 class Dispatcher {
  public:
+  // A job that is to be skipped, because `pattern` is exhausted.
+  struct Cut {
+    FetchJob job;
+    std::string pattern;
+  };
+
   // With `refetches_only`, URLs that were never fetched stay in their queues.
   Dispatcher(CrawlStore& store, const Settings& settings, const CrawlRules& rules, HostQueues& queues,
-             Admission& admission, bool refetches_only);
+             Admission& admission, PatternYield& patterns, bool refetches_only);
 
   void queue_grew(HostId host);
   void job_ended(const FetchJob& job);
@@ -25,39 +36,59 @@ class Dispatcher {
   // Adds jobs to `batches` for the hosts that run low, and for some that wait for their turns. Returns false
   // if there is more to do at once.
   bool dispatch(Instant now, std::vector<JobBatch>& batches);
+  // The caller must end these jobs itself.
+  std::vector<Cut> take_cuts() { return std::exchange(cuts_, {}); }
 
  private:
-  // A chunk that has jobs out. It leaves its queue when the last of them ends.
+  // A chunk that has jobs out. When the last of them ends it leaves its queue, unless it `has_waiting`
+  // entries.
   struct OpenChunk {
     uint64_t priority = 0;
     size_t jobs = 0;
+    bool has_waiting = false;
   };
 
   struct Served {
     Turn turn;
     Instant since;
     std::unordered_map<LogPosition, OpenChunk> open_chunks;
-    size_t jobs = 0;
-    bool listed = false;  // It is in `to_visit_`.
+    std::array<size_t, tiers> jobs{};  // How many are out, for each tier.
+    bool listed = false;               // It is in `to_visit_`.
+
+    size_t jobs_up_to(Tier last) const;
+  };
+
+  // One visit's work on a host's queue.
+  struct Loading {
+    HostId host = 0;
+    Served& served;
+    const bool was_idle = served.open_chunks.empty();  // The host had no job out when the visit began.
+    std::vector<FetchJob> jobs;
+    std::vector<LogPosition> left_waiting;  // The chunks whose entries must all wait.
+    size_t chunks_read = 0;
   };
 
   size_t window() const;
   void visit_later(HostId host, Served& served);
   void visit(HostId host, Instant now, std::vector<JobBatch>& batches);
-  std::vector<FetchJob> load(HostId host, Served& served, size_t wanted);
+  bool load(Loading& loading, Tier tier);
+  void load_chunk(Loading& loading, ChunkPlace place);
+  std::optional<FetchJob> make_job(const std::shared_ptr<const Provenance>& provenance, Visit visit,
+                                   QueueEntry& entry, LogPosition position);
   void promote_link_check(FetchJob& job) const;
-  void load_chunk(HostId host, ChunkPlace place, Served& served, std::vector<FetchJob>& jobs);
 
   CrawlStore& store_;
   const Settings& settings_;
   const CrawlRules& rules_;
   HostQueues& queues_;
   Admission& admission_;
+  PatternYield& patterns_;
   const bool refetches_only_;
   const LogPosition run_start_;  // Chunks before this are from an earlier run.
 
   std::unordered_map<HostId, Served> served_;
   std::vector<HostId> to_visit_;
+  std::vector<Cut> cuts_;
   uint64_t next_turn_ = 0;
 };
 

@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "core/tracking.hpp"
+
 #include "frontier/queue/host_queues.hpp"
+#include "frontier/queue/peers.hpp"
 #include "frontier/queue/roots.hpp"
 #include "frontier/rules/crawl_rules.hpp"
 #include "store/crawl_reader.hpp"
@@ -45,7 +48,8 @@ class Inquiry {
       : reader_(directory.root()),
         database_(Database::open(directory.state())),
         queue_log_(directory.queue()),
-        rules_(settings) {}
+        rules_(settings),
+        cluster_(settings.cluster) {}
 
   std::optional<Step> find(const std::string& url) {
     for (const Purpose purpose : {Purpose::page, Purpose::sitemap, Purpose::domain_root}) {
@@ -54,7 +58,9 @@ class Inquiry {
       if (const auto known = SeenSet::find_committed(snapshot(), key)) {
         const UrlState state = UrlState::unpack(*known);
         if (state.stage == Stage::queued) return queued(url, key, state);
-        return state.record != 0 ? recorded(state.record) : Step{"sent", "to the shard that owns its domain"};
+        if (state.record != 0) return recorded(state.record);
+        if (shard_of(UrlView(url), cluster_.shards) != cluster_.shard)
+          return Step{"sent", "to the shard that owns its domain"};
       }
     }
     return std::nullopt;
@@ -104,6 +110,7 @@ class Inquiry {
   std::shared_ptr<Database> database_;
   FrameReader queue_log_;
   CrawlRules rules_;
+  const ClusterSettings& cluster_;
 };
 
 }  // namespace
@@ -114,6 +121,11 @@ Explanation explain(const std::filesystem::path& directory, const Settings& sett
   std::optional<Step> step = inquiry.find(url);
   if (!step && is_waiting_seed(CrawlDirectory(directory), url))
     return {"queued", "as a seed that the crawl has yet to take in", {url}};
+  if (const auto clean = step ? std::nullopt : without_tracking(url)) {
+    Explanation explanation = explain(directory, settings, *clean);
+    explanation.reason += "; its tracking parameters were dropped";
+    return explanation;
+  }
   if (!step) return {"never seen", inquiry.why_unseen(url)};
   Explanation explanation{step->state, step->reason, {url}};
   std::vector<std::string>& path = explanation.path;

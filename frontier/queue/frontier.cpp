@@ -4,11 +4,14 @@
 
 #include "frontier/queue/host_memory.hpp"
 #include "frontier/rules/revisit.hpp"
+#include "frontier/rules/seed_redirect.hpp"
 
 namespace weft {
 namespace {
 
 constexpr size_t most_sitemaps_per_robots = 1000;
+// A worthwhile page is credited to this many barren pages on the way to it, such as an index and its listing.
+constexpr int most_leads_credited = 4;
 
 }  // namespace
 
@@ -27,7 +30,10 @@ Frontier::Frontier(CrawlStore& store, const Settings& settings, CrawlRules& rule
                  {[this](HostId host) { dispatcher_.queue_grew(host); }, std::move(discovered),
                   std::bind_front(&Frontier::root_at, this)},
                  peers),
-      dispatcher_(store, settings, rules, queues_, admission_, refetches_only_),
+      patterns_(store, rules),
+      dispatcher_(store, settings, rules, queues_, admission_, patterns_, refetches_only_),
+      gates_(store, admission_, wall_now()),
+      findings_(store),
       rescan_(store, rules, admission_),
       filter_(rules),
       robots_valid_from_(std::chrono::milliseconds(store.value<int64_t>(meta_key::robots_valid_from))),
@@ -62,24 +68,29 @@ void Frontier::set_scope_grew(bool grew) {
   store_.set_value<uint8_t>(meta_key::scope_grew, grew ? 1 : 0);
 }
 
-void Frontier::add_root(std::string_view url, bool typed) {
+void Frontier::add_root(std::string_view url, RootKind kind) {
   if (!scope_grew_ && may_have_dropped_links() && !rules_.scope().covers(UrlView(url))) set_scope_grew(true);
-  roots_.add(url, typed);
+  roots_.add(url, kind);
 }
 
 void Frontier::add_seeds(std::span<const Seed> seeds) {
   for (const Seed& seed : seeds) {
-    add_root(seed.url, true);
+    add_root(seed.url, RootKind::typed);
     LinkBatch batch{{.scheme_guessed = seed.scheme_guessed}, Offer::seed};
     rules_.propose(seed.url, rules_.walking() ? Purpose::domain_root : Purpose::page, batch);
     admission_.admit(std::move(batch));
   }
 }
 
-void Frontier::root_at(const Candidate& candidate) {
-  const bool covered = rules_.scope().covers(UrlView(candidate.url));
-  if (!covered && peers_ != nullptr) peers_->share_root(candidate.url);
-  if (!covered || !rules_.scope().has_root_on(candidate.host)) add_root(candidate.url, false);
+void Frontier::root_at(const Candidate& candidate, const Provenance& provenance) {
+  const Scope& scope = rules_.scope();
+  const UrlView url(candidate.url);
+  const bool covered = scope.covers(url);
+  if (covered && (scope.has_root_on(candidate.host) || !scope.covers_host(url.host()))) return;
+  const auto root = root_after_redirect(UrlView(provenance.parent), url, scope);
+  if (!root) return;
+  if (!covered && peers_ != nullptr) peers_->share_root(root->url);
+  add_root(root->url, root->kind);
 }
 
 // A user who asks for a retry or a recrawl may have just changed robots.txt, so every cached copy expires.
@@ -116,13 +127,49 @@ void Frontier::accept(const Block& block, std::span<FetchResult> results) {
   for (FetchResult& result : results) {
     store_.totals().bytes += result.bytes;
     if (result.tally.outcome == Outcome::ok) health_.note_page(result.job.url, &result == results.data());
+    const RecordId own = result.carried || result.withdrawn ? 0 : id++;
     if (result.carried) {
       carry_over(result.job, earlier_record(result.job), result.tally.change, *result.carried);
+    } else if (result.withdrawn) {
+      withdraw(result.job);
     } else {
-      close(result.job, id++, result.tally);
+      close(result.job, own, result.tally);
+      learn_from(result);
     }
     for (LinkBatch& batch : result.links) admit(std::move(batch));
+    if (own == 0 || result.job.purpose != Purpose::page) continue;
+    gates_.note_result(result.job.url, result.passed_gate_at);
+    if (!result.redirect_to.empty() && !result.passed_gate_at)
+      gates_.note_redirect(result.job.url, own, result.asked_at, result.redirect_to);
   }
+}
+
+// Counts the result for its URL's patterns, and for those of the barren pages that led to it.
+void Frontier::learn_from(FetchResult& result) {
+  const FetchJob& job = result.job;
+  if (job.visit == Visit::first && result.tally.kind == RecordKind::page)
+    findings_.note_request(UrlView(job.url));
+  if (patterns_.learn(job, result.value)) {
+    if (!result.links.empty()) patterns_.await_lead(UrlView(job.url));
+    for (LinkBatch& batch : result.links) batch.provenance.parent_is_barren = true;
+    return;
+  }
+  if (!job.provenance->parent_is_barren || job.purpose != Purpose::page) return;
+  std::string lead = job.provenance->parent;
+  for (int credited = 0; credited < most_leads_credited && !lead.empty(); ++credited) {
+    std::string parent;
+    const auto read_parent = [&] {
+      const RecordId id = admission_.record_of(lead, Purpose::page);
+      return parent = id == 0 ? "" : store_.read(id, decoder_).page.parent;
+    };
+    if (!patterns_.credit_lead(UrlView(lead), read_parent)) break;
+    lead = std::move(parent);
+  }
+}
+
+void Frontier::withdraw(const FetchJob& job) {
+  admission_.withdraw(job);
+  dispatcher_.job_ended(job);
 }
 
 void Frontier::close(const FetchJob& job, RecordId id, const Tally& tally) {
@@ -156,6 +203,7 @@ void Frontier::carry_over(const FetchJob& job, Record earlier, Change change, co
 
 void Frontier::handle(const notice::Skip& skip) {
   const auto& [job, veto] = skip;
+  if (job.provenance->url_guessed) return withdraw(job);
   // A URL that has been fetched keeps its page record, with the skip noted as a failure to fetch it again.
   if (const RecordId id = job.visit == Visit::refetch ? admission_.record_of(job.url, job.purpose) : 0;
       id != 0) {
@@ -176,7 +224,7 @@ void Frontier::handle(const notice::Skip& skip) {
 
 void Frontier::retry_over_http(const FetchJob& job) {
   const std::string plain = with_plain_scheme(job.url);
-  add_root(plain, true);
+  add_root(plain, RootKind::typed);
   // A walk keeps both schemes of a domain under one key, which has just been closed as skipped.
   LinkBatch batch{.offer = job.purpose == Purpose::domain_root ? Offer::reconsider : Offer::seed};
   rules_.propose(plain, job.purpose, batch);
@@ -185,14 +233,24 @@ void Frontier::retry_over_http(const FetchJob& job) {
 
 void Frontier::handle(const notice::Robots& robots) {
   host_memory::remember(store_.txn(), robots.cached);
-  if (robots.sitemaps.empty() || rules_.walking()) return;
+  if (!rules_.walking()) offer_sitemaps(robots);
+}
+
+void Frontier::offer_sitemaps(const notice::Robots& robots) {
   const Url file = Url::parse(robots.cached.origin + "/robots.txt").value();
   std::vector<std::string> urls;
   for (const std::string& written : robots.sitemaps) {
     if (urls.size() == most_sitemaps_per_robots) break;
     if (const auto url = file.resolve(written)) urls.push_back(url->str());
   }
-  admit(filter_.listed_sitemaps(urls, file.str(), 0));
+  if (!urls.empty()) return admit(filter_.listed_sitemaps(urls, file.str(), 0));
+
+  // Many sites have a sitemap that robots.txt does not name. The usual place is tried on the seeds' hosts.
+  if (!rules_.scope().has_root_on(host_id(file.view().host())) || rules_.too_deep(Purpose::sitemap, 0))
+    return;
+  LinkBatch guess{{.parent = file.str(), .url_guessed = true}};
+  rules_.propose(robots.cached.origin + "/sitemap.xml", Purpose::sitemap, guess);
+  if (!guess.candidates.front().veto) admit(std::move(guess));
 }
 
 void Frontier::handle(const notice::Pause& pause) { host_memory::remember(store_.txn(), pause); }
@@ -245,6 +303,12 @@ bool Frontier::serve(Instant now) {
   if (refetches_only_ && !rescan_.done()) return false;
   std::vector<JobBatch> batches;
   bool caught_up = dispatcher_.dispatch(now, batches) && rescan_.done();
+  for (Dispatcher::Cut& cut : dispatcher_.take_cuts()) {
+    findings_.note_cut(cut.pattern);
+    handle(
+        notice::Skip{std::move(cut.job), {SkipReason::trap, "its pattern gave nothing new: " + cut.pattern}});
+    caught_up = false;
+  }
   for (JobBatch& batch : batches) {
     if (std::erase_if(batch.jobs, std::bind_front(&Frontier::skip_if_now_vetoed, this)) > 0)
       caught_up = false;
@@ -258,6 +322,7 @@ bool Frontier::serve(Instant now) {
 void Frontier::commit() {
   roots_.save(store_.txn());
   health_.save(store_);
+  findings_.save();
   admission_.save();
   store_.commit();
 }

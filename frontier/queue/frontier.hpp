@@ -4,7 +4,9 @@
 #include "frontier/health/crawl_health.hpp"
 #include "frontier/page_budget.hpp"
 #include "frontier/pause_file.hpp"
+#include "frontier/queue/cookie_gates.hpp"
 #include "frontier/queue/dispatcher.hpp"
+#include "frontier/queue/findings.hpp"
 #include "frontier/queue/rescan.hpp"
 #include "frontier/queue/roots.hpp"
 
@@ -27,6 +29,14 @@ struct FetchResult {
   std::vector<LinkBatch> links;
   // If this is set, the result has no record of its own, and the earlier record is written again with it.
   std::optional<CarryOver> carried;
+  // The URL was only a guess, and it was wrong or has redirected. It gets no record.
+  bool withdrawn = false;
+
+  PageValue value;
+  WallTime asked_at;        // When its request began.
+  std::string redirect_to;  // It is empty unless the result is a redirect that is followed.
+  // When the response came, if it set a cookie and sent the visitor on: see CookieGates.
+  std::optional<WallTime> passed_gate_at;
 };
 
 // The durable half of the frontier: what has been seen, what is queued, and what hosts have asked. It hands
@@ -42,8 +52,8 @@ class Frontier {
 
   // Adding a seed twice does no harm.
   void add_seeds(std::span<const Seed> seeds);
-  // Widens the scope to a seed, or to where one has redirected. See Scope::add_root().
-  void add_root(std::string_view url, bool typed);
+  // Widens the scope to a seed, or to where one has redirected.
+  void add_root(std::string_view url, RootKind kind);
   void admit(LinkBatch batch) { admission_.admit(std::move(batch)); }
   void retry_failed(WallTime now);
   // Returns false if it goes on with a recrawl that was interrupted, instead of starting a new one.
@@ -83,6 +93,10 @@ class Frontier {
   // Whether the crawl was at its page limit when this run began. It then hands out nothing but refetches.
   bool refetches_only() const { return refetches_only_; }
 
+  // What a user should know of how the scope moved and of what was left out, as sentences that hold crawled
+  // text.
+  std::vector<std::string> findings() const { return findings_.sentences(roots_, settings_); }
+
   // Saves what is kept in memory here, and commits the store.
   void commit();
 
@@ -90,11 +104,14 @@ class Frontier {
   bool drained() const { return store_.totals().queued == 0 && rescan_.done(); }
   bool may_have_dropped_links() const;
   void set_scope_grew(bool grew);
-  void root_at(const Candidate& candidate);
+  void root_at(const Candidate& candidate, const Provenance& provenance);
   void expire_robots(WallTime now);
   void send(std::string host, Delivery::Body body);
   bool skip_if_now_vetoed(const FetchJob& job);
   void close(const FetchJob& job, RecordId id, const Tally& tally);
+  void withdraw(const FetchJob& job);
+  void learn_from(FetchResult& result);
+  void offer_sitemaps(const notice::Robots& robots);
   const Record& earlier_record(const FetchJob& job);
   void carry_over(const FetchJob& job, Record earlier, Change change, const CarryOver& news);
   void retry_over_http(const FetchJob& job);
@@ -116,7 +133,10 @@ class Frontier {
   CrawlHealth health_;
   HostQueues queues_;
   Admission admission_;
+  PatternYield patterns_;
   Dispatcher dispatcher_;
+  CookieGates gates_;
+  Findings findings_;
   Rescan rescan_;
   LinkFilter filter_;
   BlockDecoder decoder_;

@@ -26,14 +26,14 @@ HostQueues::HostQueues(CrawlStore& store) : store_(store) {
   if (const auto last = store.txn().last(Table::turns)) next_turn_ = wire::Reader(last->key).key_part() + 1;
 }
 
-void HostQueues::push(HostId host, const Provenance& provenance, Visit visit,
+void HostQueues::push(HostId host, const Provenance& provenance, Visit visit, Tier tier,
                       std::span<const QueueEntry> entries) {
   const auto tail = load_counter<QueueTail>(store_, host);
   std::optional<LogPosition> newest = tail.newest();
   while (!entries.empty()) {
     const auto part = entries.first(std::min(entries.size(), entries_per_chunk));
     encoded_.clear();
-    QueueChunk::encode(newest, provenance, visit, part, encoded_);
+    QueueChunk::encode(newest, provenance, visit, tier, part, encoded_);
     newest = store_.queue_log().append(encoded_.view());
     entries = entries.subspan(part.size());
   }
@@ -52,12 +52,13 @@ void HostQueues::index_tail(HostId host) {
   save_counter(store_, host, QueueTail::of(std::nullopt, true));
 }
 
-std::vector<ChunkPlace> HostQueues::front(HostId host, size_t count,
+std::vector<ChunkPlace> HostQueues::front(HostId host, Tier tier, size_t count,
                                           const std::function<bool(ChunkPlace)>& wanted) {
   index_tail(host);
   std::vector<ChunkPlace> places;
   scan_index(store_.txn(), host, [&](ChunkPlace place) {
-    if (wanted(place)) places.push_back(place);
+    if (QueueChunk::tier_of(place.priority) > tier) return false;
+    if (QueueChunk::tier_of(place.priority) == tier && wanted(place)) places.push_back(place);
     return places.size() < count;
   });
   return places;
@@ -76,7 +77,10 @@ std::optional<Turn> HostQueues::turn_at_or_after(uint64_t number) {
 
 void HostQueues::end_turn(Turn turn) {
   store_.txn().erase(Table::turns, wire::key(turn.number));
-  if (front(turn.host, 1, [](ChunkPlace) { return true; }).empty()) {
+  index_tail(turn.host);
+  bool is_empty = true;
+  scan_index(store_.txn(), turn.host, [&](ChunkPlace) { return is_empty = false; });
+  if (is_empty) {
     save_counter(store_, turn.host, QueueTail());
   } else {
     store_.txn().append(Table::turns, wire::key(next_turn_++), wire::bytes_of(turn.host));

@@ -25,10 +25,13 @@ class HostQueues {
  public:
   explicit HostQueues(CrawlStore& store);
 
-  void push(HostId host, const Provenance& provenance, Visit visit, std::span<const QueueEntry> entries);
+  void push(HostId host, const Provenance& provenance, Visit visit, Tier tier,
+            std::span<const QueueEntry> entries);
 
-  // Up to `count` of the host's chunks that `wanted` accepts, in the order to fetch them.
-  std::vector<ChunkPlace> front(HostId host, size_t count, const std::function<bool(ChunkPlace)>& wanted);
+  // Up to `count` of the chunks in one tier of the host's queue that `wanted` accepts, in the order to fetch
+  // them.
+  std::vector<ChunkPlace> front(HostId host, Tier tier, size_t count,
+                                const std::function<bool(ChunkPlace)>& wanted);
   QueueChunk read(LogPosition position) {
     return QueueChunk::decode(store_.queue_log().read(position).payload);
   }

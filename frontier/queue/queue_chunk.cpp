@@ -17,6 +17,36 @@ enum Flag : uint8_t {
   has_tagged_fields = 16
 };
 
+enum ChunkTag : uint8_t {
+  tier_tag = 1,
+  content_digest_tag,
+  parent_is_barren_tag,
+  listed_in_sitemap_tag,
+  url_guessed_tag
+};
+
+Buffer encode_tagged_fields(const Provenance& provenance, Tier tier) {
+  Buffer out;
+  wire::TaggedWriter fields(out);
+  fields.number(tier_tag, static_cast<uint64_t>(tier));
+  fields.number(content_digest_tag, provenance.previous ? provenance.previous->content_digest : 0);
+  fields.number(parent_is_barren_tag, provenance.parent_is_barren ? 1 : 0);
+  fields.number(listed_in_sitemap_tag, provenance.listed_in_sitemap ? 1 : 0);
+  fields.number(url_guessed_tag, provenance.url_guessed ? 1 : 0);
+  return out;
+}
+
+void take_tagged_fields(wire::Reader in, QueueChunk& chunk) {
+  const wire::TaggedFields fields(in);
+  if (fields.number(tier_tag) >= tiers) throw wire::Malformed();
+  chunk.tier = static_cast<Tier>(fields.number(tier_tag));
+  Provenance& provenance = chunk.provenance;
+  if (provenance.previous) provenance.previous->content_digest = fields.number(content_digest_tag);
+  provenance.parent_is_barren = fields.number(parent_is_barren_tag) != 0;
+  provenance.listed_in_sitemap = fields.number(listed_in_sitemap_tag) != 0;
+  provenance.url_guessed = fields.number(url_guessed_tag) != 0;
+}
+
 void put_previous_fetch(Buffer& out, const PreviousFetch& previous) {
   wire::put_text(out, previous.etag);
   wire::put_text(out, previous.last_modified);
@@ -42,19 +72,21 @@ PreviousFetch take_previous_fetch(wire::Reader& in) {
 }
 
 // The head holds what the chunk's entries share.
-void put_head(Buffer& out, const Provenance& provenance, Visit visit) {
+void put_head(Buffer& out, const Provenance& provenance, Visit visit, Tier tier) {
+  const Buffer tagged = encode_tagged_fields(provenance, tier);
   wire::put_text(out, provenance.parent);
   put_number(out, provenance.depth);
   put_number(out, (provenance.scheme_guessed ? scheme_guessed : 0) | (visit == Visit::refetch ? refetch : 0) |
                       (provenance.fresh_cookies ? fresh_cookies : 0) |
-                      (provenance.previous ? has_previous : 0));
+                      (provenance.previous ? has_previous : 0) | (tagged.empty() ? 0 : has_tagged_fields));
   put_number(out, provenance.repeated.body);
   put_number(out, provenance.repeated.menu);
-  put_number(out, provenance.repeated.words);
+  put_number(out, 0);  // This field is unused.
   put_number(out, provenance.repeated.weight);
   put_number(out, provenance.redirects.size());
   for (const uint32_t hash : provenance.redirects) put_number(out, hash);
   if (provenance.previous) put_previous_fetch(out, *provenance.previous);
+  if (!tagged.empty()) wire::put_text(out, tagged.view());
 }
 
 void take_head(wire::Reader& in, QueueChunk& chunk) {
@@ -64,22 +96,21 @@ void take_head(wire::Reader& in, QueueChunk& chunk) {
   chunk.visit = (flags & refetch) != 0 ? Visit::refetch : Visit::first;
   provenance.scheme_guessed = (flags & scheme_guessed) != 0;
   provenance.fresh_cookies = (flags & fresh_cookies) != 0;
-  provenance.repeated = {static_cast<uint32_t>(in.number()), static_cast<uint32_t>(in.number()),
-                         static_cast<uint32_t>(in.number()), static_cast<uint8_t>(in.number())};
+  provenance.repeated = {static_cast<uint32_t>(in.number()), static_cast<uint32_t>(in.number())};
+  in.number();  // This field is unused.
+  provenance.repeated.weight = static_cast<uint8_t>(in.number());
   provenance.redirects.resize(in.count());
   for (uint32_t& hash : provenance.redirects) hash = static_cast<uint32_t>(in.number());
   if ((flags & has_previous) != 0) provenance.previous = take_previous_fetch(in);
-  if ((flags & has_tagged_fields) == 0) return;
-  wire::Reader fields(in.text());
-  wire::skip_tagged_fields(fields);
+  if ((flags & has_tagged_fields) != 0) take_tagged_fields(wire::Reader(in.text()), chunk);
 }
 
 }  // namespace
 
 void QueueChunk::encode(std::optional<LogPosition> previous, const Provenance& provenance, Visit visit,
-                        std::span<const QueueEntry> entries, Buffer& out) {
+                        Tier tier, std::span<const QueueEntry> entries, Buffer& out) {
   put_number(out, previous ? *previous + 1 : 0);
-  put_head(out, provenance, visit);
+  put_head(out, provenance, visit, tier);
   std::string_view last = provenance.parent;
   for (const QueueEntry& entry : entries) {
     wire::put_difference(out, entry.url, std::exchange(last, entry.url));

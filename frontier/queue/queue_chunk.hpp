@@ -13,21 +13,37 @@ struct QueueEntry {
   bool operator==(const QueueEntry&) const = default;
 };
 
+// The parts of a host's queue, in the order in which they are fetched. These numbers are stored.
+enum class Tier : uint8_t {
+  ordinary,
+  nofollow,  // The URLs whose links say rel=nofollow.
+  aside,     // The URLs that came up while a pattern of theirs was exhausted.
+};
+inline constexpr size_t tiers = static_cast<size_t>(Tier::aside) + 1;
+
 // A few URLs of one host that were found together: one frame of the queue log.
 struct QueueChunk {
   // The chunk that the host received before this one, unless that was in the index by then.
   std::optional<LogPosition> previous;
   Provenance provenance;
   Visit visit = Visit::first;
+  Tier tier = Tier::ordinary;
   std::vector<QueueEntry> entries;
 
   static void encode(std::optional<LogPosition> previous, const Provenance& provenance, Visit visit,
-                     std::span<const QueueEntry> entries, Buffer& out);
+                     Tier tier, std::span<const QueueEntry> entries, Buffer& out);
   // Throws wire::Malformed.
   static QueueChunk decode(std::string_view bytes);
 
-  // A host's chunks are fetched from the lowest priority up: refetches first, and then the shallowest.
-  uint64_t priority() const { return visit == Visit::refetch ? 0 : provenance.depth + 1; }
+  // A host's chunks are fetched from the lowest priority up: refetches first, and then each tier from its
+  // shallowest URLs.
+  uint64_t priority() const {
+    return visit == Visit::refetch ? 0 : static_cast<uint64_t>(tier) << depth_bits | (provenance.depth + 1);
+  }
+  static Tier tier_of(uint64_t priority) { return static_cast<Tier>(priority >> depth_bits); }
+
+ private:
+  static constexpr int depth_bits = 17;
 };
 
 }  // namespace weft

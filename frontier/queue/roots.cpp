@@ -7,18 +7,25 @@ namespace weft {
 Roots::Roots(const Transaction& txn, Scope& scope) : scope_(scope) {
   txn.scan(Table::roots, {}, [&](Row row) {
     for (wire::Reader in(row.value); !in.done();) {
-      const UrlView url(in.text());
-      scope.add_root(url, in.number() != 0);
+      const std::string_view url = in.text();
+      apply(url, in.below<RootKind>(static_cast<uint64_t>(RootKind::part_of_site) + 1));
     }
     ++rows_;
     return true;
   });
 }
 
-void Roots::add(std::string_view url, bool typed) {
-  scope_.add_root(UrlView(url), typed);
+void Roots::apply(std::string_view url, RootKind kind) {
+  const bool is_partial = kind == RootKind::part_of_site;
+  if ((is_partial || kind == RootKind::other_site) && moves_.count++ == 0)
+    moves_ = {1, std::string(url), is_partial};
+  scope_.add_root(UrlView(url), kind);
+}
+
+void Roots::add(std::string_view url, RootKind kind) {
+  apply(url, kind);
   wire::put_text(unsaved_, url);
-  wire::put_number(unsaved_, typed ? 1 : 0);
+  wire::put_number(unsaved_, static_cast<uint64_t>(kind));
 }
 
 void Roots::save(Transaction& txn) {

@@ -63,7 +63,9 @@ std::optional<Veto> CrawlRules::veto(UrlView url, Purpose purpose, const Provena
   // A sitemap has depth 0 if robots.txt names it.
   if (purpose == Purpose::sitemap && provenance.depth == 0 && !settings_.sitemaps)
     return Veto{SkipReason::excluded, "scope.sitemaps is false"};
-  if (purpose == Purpose::sitemap && !scope_.covers_host(url.host()))
+  // A host in the scope may keep its sitemaps anywhere (sitemaps.org, "Sitemaps & Cross Submits").
+  if (purpose == Purpose::sitemap && provenance.parent.ends_with("/robots.txt") &&
+      !scope_.covers_host(url.host()) && !scope_.covers_host(UrlView(provenance.parent).host()))
     return Veto{SkipReason::excluded, "a sitemap on a host outside the scope"};
   if (const re2::RE2* pattern = first_match(exclude_, url.str())) {
     return Veto{SkipReason::excluded, "scope.exclude has " + pattern->pattern()};

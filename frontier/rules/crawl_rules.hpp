@@ -28,6 +28,7 @@ class CrawlRules {
   // The key under which the seen-set holds a URL.
   Fingerprint key_of(UrlView url, Purpose purpose) const;
 
+  bool has_any_login() const { return !all_settings_.login_hosts.empty(); }
   bool has_login_at(std::string_view host) const { return weft::has_login_at(all_settings_, host); }
   // Whether a page's own "nofollow" is obeyed.
   bool obeys_robots() const { return all_settings_.politeness.robots; }

@@ -23,6 +23,7 @@ struct Candidate {
   HostId domain = 0;  // The id of its registrable domain.
   std::optional<Veto> veto;
   std::optional<UrlFamily> family;
+  bool rel_nofollow = false;  // Its link says rel=nofollow, so it is fetched after the host's other URLs.
 
   // Whether it may be skipped now for a reason that need not hold when it is met again. A URL can look like
   // a trap from one page and not from another, and a sitemap's host can join the scope later.

@@ -1,6 +1,9 @@
 #include "frontier/rules/link_filter.hpp"
 
 #include "core/ascii.hpp"
+#include "core/link_kinds.hpp"
+#include "core/tracking.hpp"
+#include "frontier/rules/actions.hpp"
 #include "frontier/rules/redirect.hpp"
 
 namespace weft {
@@ -8,18 +11,13 @@ namespace {
 
 constexpr size_t recent_slots = 1 << 15;
 
-bool is_followed(const Link& link) {
-  return link.tag != LinkTag::link || ascii::has_token(link.rel, "next") ||
-         ascii::has_token(link.rel, "prev") || ascii::has_token(link.rel, "canonical");
-}
-
 // The target of a page that has a refresh and no other link to follow. It is empty for any other page.
 std::string_view forwarding_address(const Page& page) {
   const std::vector<Link>& links = page.content.links;
   if (page.content.nofollow) return {};
   const auto refresh = std::ranges::find(links, LinkTag::meta, &Link::tag);
   const auto leads_elsewhere = [&](const Link& link) {
-    return is_followed(link) && link.url != refresh->url && link.url != page.url;
+    return leads_to_page(link) && link.url != refresh->url && link.url != page.url;
   };
   return refresh == links.end() || std::ranges::any_of(links, leads_elsewhere) ? std::string_view()
                                                                                : refresh->url;
@@ -32,7 +30,7 @@ bool only_reloads(const Page& page) {
   return (std::ranges::any_of(content.meta, is_refresh) ||
           std::ranges::count(content.links, LinkTag::meta, &Link::tag) > 0) &&
          std::ranges::none_of(content.links,
-                              [&](const Link& link) { return is_followed(link) && link.url != page.url; });
+                              [&](const Link& link) { return leads_to_page(link) && link.url != page.url; });
 }
 
 std::string root_page(std::string_view url) { return std::string(UrlView(url).origin()) + '/'; }
@@ -65,9 +63,13 @@ void LinkFilter::remember(const Hash128& hash, uint16_t depth) {
   slot_of(hash) = {hash.low, hash.high >> 16 << 16 | depth};
 }
 
-void LinkFilter::offer(const HashedUrl& link, Purpose purpose, LinkBatch& batch) {
+// `source` is the link that gives the URL, if there is one, and `nofollow` is what its page says.
+void LinkFilter::offer(const HashedUrl& link, Purpose purpose, LinkBatch& batch, const Link* source,
+                       bool nofollow) {
   const auto& [url, hash] = link;
   if (is_recent(hash, batch.provenance.depth)) return;
+  if (const auto clean = purpose == Purpose::page ? without_tracking(url) : std::nullopt)
+    return offer({*clean}, purpose, batch, source, nofollow);
   if (purpose == Purpose::page && !rules_.scope().covers(UrlView(url))) {
     if (!rules_.settings().check_links) return;  // The URL is not remembered, since the scope can grow.
     purpose = Purpose::link_check;
@@ -76,30 +78,61 @@ void LinkFilter::offer(const HashedUrl& link, Purpose purpose, LinkBatch& batch)
   const Fingerprint key = rules_.key_of(UrlView(url), purpose);
   if (known_ == nullptr || !known_->has(key, depth)) {
     rules_.propose(std::string(url), purpose, key, batch);
-    if (batch.candidates.back().is_suspect()) return;  // The writer must also hear of other ways to it.
+    Candidate& candidate = batch.candidates.back();
+    if (source != nullptr) judge_link(*source, nofollow, candidate);
+    if (candidate.is_suspect()) return;  // The writer must also hear of other ways to it.
   }
   remember(hash, batch.provenance.depth);
 }
 
-void LinkFilter::offer_link(const HashedUrl& link, LinkBatch& batch) {
-  if (rules_.walking()) {
-    offer({root_page(link.url)}, Purpose::domain_root, batch);
-  } else {
-    offer(link, Purpose::page, batch);
+std::optional<Veto> LinkFilter::find_action(const Link& link) const {
+  if (!rules_.settings().skip_actions || rules_.walking()) return std::nullopt;
+  return find_action_in_link(link, rules_.has_login_at(UrlView(link.url).host()));
+}
+
+// Adds to the candidate what only its link and that link's page can tell.
+void LinkFilter::judge_link(const Link& link, bool nofollow, Candidate& candidate) const {
+  candidate.rel_nofollow = ascii::has_token(link.rel, "nofollow");
+  if (candidate.veto && candidate.veto->reason == SkipReason::action) return;
+  // An action outranks any other veto, because looser settings lift those without seeing the link again.
+  if (auto action = find_action(link)) {
+    candidate.veto = std::move(action);
+  } else if (nofollow && !candidate.veto) {
+    candidate.veto = {SkipReason::nofollow, "the page that links to it says nofollow", true};
   }
 }
 
-// The first pass asks the processor for every link's cache slot, so that the second does not wait for each.
-void LinkFilter::offer_links(const Page& page, LinkBatch& batch) {
-  followed_.clear();
-  std::string_view previous = page.url;
-  for (const Link& link : page.content.links) {
-    // Links to sections of one page come one after another, and are the same URL without their fragments.
-    if (!is_followed(link) || std::exchange(previous, link.url) == link.url) continue;
-    followed_.push_back({link.url});
-    prefetch_line(&slot_of(followed_.back().hash));
+void LinkFilter::offer_link(const HashedUrl& link, LinkBatch& batch, const Link* source, bool nofollow) {
+  if (rules_.walking()) {
+    offer({root_page(link.url)}, Purpose::domain_root, batch, source, nofollow);
+  } else {
+    offer(link, Purpose::page, batch, source, nofollow);
   }
-  for (const HashedUrl& link : followed_) offer_link(link, batch);
+}
+
+void LinkFilter::offer_links(const Page& page, LinkBatch& batch) {
+  const bool nofollow = page.content.nofollow && rules_.obeys_robots();
+  // An icon and a label often lead to one URL. With a login, the link that gives it away has to come first.
+  if (rules_.has_any_login()) {
+    for (const Link& link : page.content.links) {
+      if (const auto action = find_action(link); action && !action->provisional && link.url != page.url)
+        offer_link({link.url}, batch, &link, nofollow);
+    }
+  }
+  // One pass asks the processor for every link's cache slot, so that the next does not wait for each.
+  followed_.clear();
+  const Link* previous = nullptr;
+  for (const Link& link : page.content.links) {
+    if (!leads_to_page(link) || link.url == page.url) continue;
+    // Links to sections of one page come one after another, and are the same URL without their fragments.
+    // A second link is only worth a look if the first may be an action.
+    if (previous != nullptr && previous->url == link.url && previous->cue == LinkCue::none &&
+        previous->label.empty())
+      continue;
+    followed_.push_back({{link.url}, previous = &link});
+    prefetch_line(&slot_of(followed_.back().first.hash));
+  }
+  for (const auto& [url, link] : followed_) offer_link(url, batch, link, nofollow);
 }
 
 // Whether the crawl would not fetch `url` if `page` merely linked to it.
@@ -154,7 +187,7 @@ LinkBatch LinkFilter::ordinary_links(const Page& page, const Provenance& provena
   for (const std::string_view url : page.content.requisites) offer({url}, Purpose::requisite, batch);
   // A frame from outside the scope is fetched for the page that shows it, and its links are not followed.
   const bool is_outsider = page.purpose == Purpose::requisite && !rules_.scope().covers(UrlView(page.url));
-  if (!page.content.nofollow && !is_outsider) offer_links(page, batch);
+  if (!is_outsider) offer_links(page, batch);
   group_by_host(batch);
   return batch;
 }
@@ -164,6 +197,9 @@ LinkBatch LinkFilter::follow_redirect(const Page& page, const Provenance& proven
   const UrlView target(page.redirect_to);
   LinkBatch batch{after_redirect(page, provenance)};
   batch.provenance.repeated = provenance.repeated;
+  batch.provenance.url_guessed = provenance.url_guessed;
+  if (provenance.url_guessed)
+    batch.provenance.parent = provenance.parent;  // The guess itself gets no record.
   if (closes_cycle(page.url, page.redirect_to, provenance)) {
     batch.offer = Offer::refetch;  // redirect_loop() only lets a cycle go on if it has set a cookie.
   } else {
@@ -185,12 +221,18 @@ LinkBatch LinkFilter::follow_redirect(const Page& page, const Provenance& proven
     purpose = page.depth == 0 || rules_.scope().covers(target) ? Purpose::page : Purpose::link_check;
     if (purpose == Purpose::link_check && !rules_.settings().check_links) return {};
   }
-  rules_.propose(std::string(page.redirect_to), purpose, batch);
+  // A redirect that only adds tracking parameters is followed as it is, or it would lead back to itself.
+  auto clean = purpose == Purpose::page && batch.offer == Offer::link ? without_tracking(page.redirect_to)
+                                                                      : std::nullopt;
+  if (clean && closes_cycle(page.url, *clean, provenance)) clean.reset();
+  rules_.propose(clean.value_or(std::string(page.redirect_to)), purpose, batch);
   return batch;
 }
 
 LinkBatch LinkFilter::listed_pages(const Page& sitemap) {
-  LinkBatch batch{{.parent = std::string(sitemap.url), .depth = 1}};
+  // A sitemap that another has listed as a page is a step further, so that such a chain has an end.
+  const auto depth = static_cast<uint16_t>(sitemap.purpose == Purpose::page ? sitemap.depth + 1 : 1);
+  LinkBatch batch{{.parent = std::string(sitemap.url), .depth = depth, .listed_in_sitemap = true}};
   for (const Link& link : sitemap.content.links) {
     if (rules_.scope().covers(UrlView(link.url))) offer_link({link.url}, batch);
   }

@@ -39,9 +39,13 @@ class LinkFilter {
   bool is_lost_as_a_link(std::string_view url, const Page& page) const;
   LinkBatch ordinary_links(const Page& page, const Provenance& provenance);
   LinkBatch follow_redirect(const Page& page, const Provenance& provenance, bool set_cookies) const;
-  void offer_link(const HashedUrl& link, LinkBatch& batch);
+  std::optional<Veto> find_action(const Link& link) const;
+  void judge_link(const Link& link, bool nofollow, Candidate& candidate) const;
+  void offer_link(const HashedUrl& link, LinkBatch& batch, const Link* source = nullptr,
+                  bool nofollow = false);
   void offer_links(const Page& page, LinkBatch& batch);
-  void offer(const HashedUrl& link, Purpose purpose, LinkBatch& batch);
+  void offer(const HashedUrl& link, Purpose purpose, LinkBatch& batch, const Link* source = nullptr,
+             bool nofollow = false);
   Recent& slot_of(const Hash128& hash) { return recent_[(hash.high & 0xFFFF) % recent_.size()]; }
   bool is_recent(const Hash128& hash, uint16_t depth);
   void remember(const Hash128& hash, uint16_t depth);
@@ -49,7 +53,7 @@ class LinkFilter {
   const CrawlRules& rules_;
   const KnownUrls* known_;
   std::vector<Recent> recent_;
-  std::vector<HashedUrl> followed_;
+  std::vector<std::pair<HashedUrl, const Link*>> followed_;
 };
 
 }  // namespace weft

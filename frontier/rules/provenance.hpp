@@ -20,6 +20,8 @@ struct PreviousFetch {
   bool noindex = false;
   bool requisites_sought = false;
   Change if_still_failing = Change::unchanged;  // See change_if_still_failing().
+  uint64_t content_digest =
+      0;  // For an HTML page, a hash of its title, text, meta tags and links. Otherwise 0.
   bool operator==(const PreviousFetch&) const = default;
 };
 
@@ -37,6 +39,11 @@ struct Provenance {
   RepeatedPages repeated;
 
   std::optional<PreviousFetch> previous;  // Set when a stored page is fetched again.
+
+  bool parent_is_barren = false;  // The parent gave nothing worth having: see PatternYield.
+  bool listed_in_sitemap = false;
+  // No link names the URL. It is only where sitemaps usually are, so it gets no record unless it is one.
+  bool url_guessed = false;
   bool operator==(const Provenance&) const = default;
 };
 

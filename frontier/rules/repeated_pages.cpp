@@ -32,19 +32,10 @@ uint32_t menu_of(const Page& page) {
   return static_cast<uint32_t>(digest);
 }
 
-// Only a page with a query can be stamped, so others are spared the hashing.
-uint32_t words_of(const Page& page) {
-  const Content& content = page.content;
-  if (content.text.empty() || page.url.find('?') == std::string_view::npos) return 0;
-  uint64_t digest = hash64(content.text, hash64(content.title));
-  for (const Image& image : content.images) digest = hash64(image.url, digest);
-  return static_cast<uint32_t>(digest);
-}
-
 int likeness(const RepeatedPages& before, std::string_view parent, const RepeatedPages& now,
              std::string_view url) {
   if (now.body == before.body && url.size() > parent.size()) return same_page_weight;
-  if (now.words != 0 && now.words == before.words && is_stamped(url)) return same_page_weight;
+
   const size_t above = directory_of(parent).size();
   const bool is_below = directory_of(url).size() > above && url.starts_with(directory_of(parent));
   if (now.menu == 0 || now.menu != before.menu || !is_below) return 0;
@@ -56,7 +47,7 @@ int likeness(const RepeatedPages& before, std::string_view parent, const Repeate
 
 RepeatedPages RepeatedPages::after(const Page& page, std::string_view parent) const {
   if (!page.content_hash) return {};
-  RepeatedPages next{static_cast<uint32_t>(page.content_hash->low), menu_of(page), words_of(page)};
+  RepeatedPages next{static_cast<uint32_t>(page.content_hash->low), menu_of(page)};
   if (const int added = likeness(*this, parent, next, page.url); added > 0)
     next.weight = static_cast<uint8_t>(std::min(weight + added, most_weight));
   return next;
@@ -64,7 +55,7 @@ RepeatedPages RepeatedPages::after(const Page& page, std::string_view parent) co
 
 bool RepeatedPages::is_trap(std::string_view url, std::string_view parent) const {
   if (weight < most_weight) return false;
-  return std::ranges::count(url, '/') > std::ranges::count(parent, '/') || is_stamped(url);
+  return std::ranges::count(url, '/') > std::ranges::count(parent, '/');
 }
 
 }  // namespace weft

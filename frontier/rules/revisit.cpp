@@ -1,5 +1,6 @@
 #include "frontier/rules/revisit.hpp"
 
+#include "core/link_kinds.hpp"
 #include "store/io/wire.hpp"
 
 namespace weft {
@@ -11,13 +12,28 @@ uint64_t digest_of(const Page& page) {
   return hash64(page.etag, hash64(page.last_modified));  // The body was not downloaded.
 }
 
+// Bytes that a reader can't see, such as an avatar's host name, change on many pages with every request.
+uint64_t digest_of_content(const Page& page) {
+  const Content& content = page.content;
+  const bool is_html = page.purpose != Purpose::sitemap &&
+                       (!content.title.empty() || !content.text.empty() || page.dropped_text_hash != 0);
+  if (!is_html) return 0;
+  uint64_t digest = hash64(content.title, page.hash_of_text());
+  for (const Meta& meta : content.meta) digest = hash64(meta.content.value_or(""), hash64(meta.name, digest));
+  for (const Link& link : content.links) {
+    if (leads_to_page(link)) digest = hash64(link.url, digest);
+  }
+  return hash64(content.canonical, digest) | 1;
+}
+
 bool is_same(const Page& now, const PreviousFetch& previous) {
   if (now.content.noindex != previous.noindex) return false;
   // Turning WARC on or off changes which bodies are downloaded, and then only validators can be compared.
   if (now.content_hash.has_value() != previous.hashed && now.redirect_to.empty() &&
       !(now.etag.empty() && now.last_modified.empty()))
     return now.etag == previous.etag && now.last_modified == previous.last_modified;
-  return digest_of(now) == previous.digest;
+  return digest_of(now) == previous.digest ||
+         (previous.content_digest != 0 && digest_of_content(now) == previous.content_digest);
 }
 
 Change compare(const Page& now, const PreviousFetch& previous) {
@@ -50,7 +66,8 @@ PreviousFetch previous_fetch_of(const Page& page, uint64_t pass) {
                          .hashed = page.content_hash.has_value(),
                          .noindex = page.content.noindex,
                          .requisites_sought = page.requisites_sought,
-                         .if_still_failing = change_if_still_failing(page, pass)};
+                         .if_still_failing = change_if_still_failing(page, pass),
+                         .content_digest = digest_of_content(page)};
   // Validators are kept only if the record is as complete as a new fetch would be, since a 304 leaves it so.
   if (previous.good && page.outcome != Outcome::redirect && page.truncation != Truncation::disconnect) {
     previous.etag = page.etag;

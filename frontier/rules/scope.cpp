@@ -27,14 +27,18 @@ std::string_view directory_of(UrlView url) {
 
 }  // namespace
 
-void Scope::add_root(UrlView url, bool typed) {
+void Scope::add_root(UrlView url, RootKind kind) {
   const std::unique_lock lock(mutex_);
+  if (kind == RootKind::part_of_site) {
+    prefixes_.insert(hash64(directory_of(url)));
+    return;
+  }
   const std::string_view host = url.host();
   // The scope tells "a.test." from "a.test", or one stray link would have the whole site crawled twice.
   hosts_.insert({hash64(host), host_id(host)});
   if (mode_ == ScopeMode::site && host.starts_with("www.")) sites_.insert(hash64(without_www(host)));
   if (mode_ == ScopeMode::prefix) prefixes_.insert(hash64(directory_of(url)));
-  if (typed && (host == "localhost" || is_ip_literal(host))) trusted_.insert(endpoint(url));
+  if (kind == RootKind::typed && (host == "localhost" || is_ip_literal(host))) trusted_.insert(endpoint(url));
 }
 
 bool Scope::covers_host_unlocked(std::string_view host) const {
@@ -53,9 +57,13 @@ bool Scope::covers_host(std::string_view host) const {
 }
 
 bool Scope::covers(UrlView url) const {
-  if (mode_ != ScopeMode::prefix) return covers_host(url.host());
+  if (mode_ == ScopeMode::any || mode_ == ScopeMode::walk) return true;
   const std::shared_lock lock(mutex_);
-  if (!covers_host_unlocked(url.host())) return false;
+  return (mode_ != ScopeMode::prefix && covers_host_unlocked(url.host())) || is_under_prefix(url);
+}
+
+bool Scope::is_under_prefix(UrlView url) const {
+  if (prefixes_.empty()) return false;
   for (std::string_view prefix = authority_and_path(url);; prefix = prefix.substr(0, prefix.rfind('/'))) {
     if (prefixes_.contains(hash64(prefix))) return true;
     if (prefix.size() == url.authority().size()) return false;

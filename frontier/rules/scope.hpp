@@ -8,23 +8,33 @@
 
 namespace weft {
 
+// How a URL came to be a root of the scope. These numbers are stored.
+enum class RootKind : uint8_t {
+  redirect,      // A seed redirects to it, within one registrable domain.
+  typed,         // It is a seed. If it was typed as an IP literal or as localhost, the address guard lets it
+                 // through.
+  other_site,    // A seed redirects to it from another registrable domain.
+  part_of_site,  // The same, but only the URLs under its path are in the scope, whatever the mode.
+};
+
 // Which URLs belong to the crawl, going by its roots: the seeds, and what they redirect to. Any thread may
 // use it.
 class Scope {
  public:
   explicit Scope(ScopeMode mode) : mode_(mode) {}
 
-  // A seed that the user `typed` as an IP literal or as localhost is also exempt from the address guard.
-  void add_root(UrlView url, bool typed);
+  ScopeMode mode() const { return mode_; }
+  void add_root(UrlView url, RootKind kind);
 
   bool covers(UrlView url) const;
-  // Whether any URL of the host can be in scope.
+  // Whether the host is in the scope, leaving aside the roots that are only a part of their site.
   bool covers_host(std::string_view host) const;
   bool has_root_on(HostId host) const;
   bool trusts(UrlView url) const;
 
  private:
   bool covers_host_unlocked(std::string_view host) const;
+  bool is_under_prefix(UrlView url) const;
 
   const ScopeMode mode_;
   mutable std::shared_mutex mutex_;

@@ -15,25 +15,6 @@ constexpr uint32_t sure_allowance = 3;
 constexpr uint32_t likely_allowance = 50;
 constexpr uint32_t orders_allowance = 8;
 
-// Builds what is left of a URL when some of its parts are cut out.
-class UrlRemainder {
- public:
-  explicit UrlRemainder(UrlView url) : unread_(url.str()) {}
-
-  // `part` lies within the URL, after any part that was cut before.
-  void cut(std::string_view part) {
-    kept_.append(unread_.begin(), part.begin());
-    unread_ = {part.end(), unread_.end()};
-  }
-
-  bool was_cut() const { return !kept_.empty(); }
-  Hash128 hash(uint64_t seed) const { return hash128(kept_ + std::string(unread_), seed); }
-
- private:
-  std::string kept_;
-  std::string_view unread_;
-};
-
 // Whether `value` looks made by a random generator, which a short number or a date does not.
 bool looks_random(std::string_view value) {
   bool random = false;
@@ -59,7 +40,8 @@ uint32_t allowance_for(std::string_view name, std::string_view value) {
 
 std::optional<UrlFamily> by_session(UrlView url) {
   uint32_t largest = 0;
-  UrlRemainder rest(url);
+  std::string rest;  // The URL without its session ids.
+  const char* copied = url.str().data();
   const auto separates = [](char c) { return c == '?' || c == '&' || c == ';' || c == '/'; };
   for_each_part(url.target(), separates, [&](std::string_view id) {
     uint32_t allowance = sure_allowance;
@@ -69,24 +51,10 @@ std::optional<UrlFamily> by_session(UrlView url) {
     }
     if (allowance == 0) return;
     largest = std::max(largest, allowance);
-    rest.cut(id);
+    rest.append(std::exchange(copied, id.end()), id.begin());
   });
   if (largest == 0) return std::nullopt;
-  return UrlFamily{rest.hash(key_seed), largest, "session ids"};
-}
-
-// A token that changes on every visit looks just like a paging cursor, whatever its name. The pages of a list
-// differ in their text, though, so the linking page's text is part of the family's key.
-std::optional<UrlFamily> by_token(UrlView url, const Provenance& provenance) {
-  if (provenance.repeated.words == 0) return std::nullopt;
-  UrlRemainder rest(url);
-  for_each_stamp(url.str(), [&](std::string_view stamp) {
-    // A stamp that the parent has too names content, as when a viewer leads to its document.
-    if (provenance.parent.find(stamp) == npos) rest.cut(stamp);
-  });
-  if (!rest.was_cut() || !is_stamped(provenance.parent)) return std::nullopt;
-  return UrlFamily{rest.hash(uint64_t{provenance.repeated.words} << 32 | key_seed), sure_allowance,
-                   "tokens on pages of the same text"};
+  return UrlFamily{hash128(rest.append(copied, url.str().end()), key_seed), largest, "session ids"};
 }
 
 // Filters that each add a parameter can be picked in any order.
@@ -115,7 +83,7 @@ std::optional<UrlFamily> find_family(UrlView url, const Provenance& provenance) 
   }
   if (grows_query(url, parent) && std::ranges::count(url.str(), '&') > std::ranges::count(parent, '&'))
     return by_order(url);
-  return redirected ? std::nullopt : by_token(url, provenance);
+  return std::nullopt;
 }
 
 }  // namespace weft

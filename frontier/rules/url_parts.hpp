@@ -36,27 +36,4 @@ inline std::string_view extension_of(std::string_view path) {
 // A second "?" comes from a site that appends to a query without looking, and separates as "&" does.
 inline bool ends_parameter(char c) { return c == '&' || c == '?'; }
 
-// Whether `word` is a time, in seconds or milliseconds since 1970 or as YYYYMMDDhhmmss. Other long numbers
-// are taken for ids.
-inline bool is_time(std::string_view word) {
-  return (word.size() == 10 || word.size() == 13 || word.size() == 14) &&
-         (word[0] == '1' || word[0] == '2') && is_number(word);
-}
-
-// Calls `visit` with each stamp in the URL's query. A stamp is a time, or a long word with a digit in it.
-template <typename Visit>
-void for_each_stamp(std::string_view url, Visit visit) {
-  for_each_part(url.substr(std::min(url.find('?'), url.size())), std::not_fn(ascii::is_alnum),
-                [&](std::string_view word) {
-                  if (word.size() >= 16 ? std::ranges::any_of(word, ascii::is_digit) : is_time(word))
-                    visit(word);
-                });
-}
-
-inline bool is_stamped(std::string_view url) {
-  bool stamped = false;
-  for_each_stamp(url, [&](std::string_view) { stamped = true; });
-  return stamped;
-}
-
 }  // namespace weft

@@ -11,7 +11,7 @@ namespace weft::html {
 enum class Attribute : uint8_t {
   other, alt, aria_label, background, charset, confirmation, content, data,
   data_lazy_src, data_lazy_srcset, data_original, data_src, data_srcset,
-  encoding, font_style, height, href, http_equiv, itemprop, lang, method, name, onclick, poster, property,
+  encoding, font_style, height, href, hreflang, http_equiv, itemprop, lang, method, name, onclick, poster, property,
   rel, shadowrootmode, src, srcset, style, title, type, width, xlink_href,
 };
 // clang-format on
@@ -28,7 +28,7 @@ inline constexpr auto attribute_names = [] {
       {"http-equiv", http_equiv}, {"itemprop", itemprop}, {"lang", lang}, {"name", name}, {"poster", poster},
       {"property", property}, {"rel", rel}, {"size", font_style}, {"src", src}, {"srcset", srcset},
       {"style", style}, {"title", title}, {"type", type}, {"width", width}, {"xlink:href", xlink_href},
-      {"aria-label", aria_label}, {"onclick", onclick}, {"shadowrootmode", shadowrootmode},
+      {"aria-label", aria_label}, {"hreflang", hreflang}, {"onclick", onclick}, {"shadowrootmode", shadowrootmode},
       {"data-method", method}, {"data-turbo-method", method},
       {"data-confirm", confirmation}, {"data-turbo-confirm", confirmation}, {"hx-confirm", confirmation},
   });

@@ -220,7 +220,11 @@ bool ContentBuilder::add_link(LinkTag tag, std::string_view reference, std::stri
 
 void ContentBuilder::add_link_element(const Attributes& attributes) {
   if (is_blank(attributes[href])) return;
-  add_link(LinkTag::link, attributes[href], attributes[rel]);
+  // A feed can have a language too, but then it also has a type.
+  if (add_link(LinkTag::link, attributes[href], attributes[rel]) && attributes.has(hreflang) &&
+      ascii::has_token(attributes[rel], "alternate") &&
+      (!attributes.has(type) || ascii::istarts_with(attributes[type], "text/html")))
+    content_->links.back().cue = LinkCue::translation;
   if (content_->canonical.empty() && ascii::has_token(attributes[rel], "canonical"))
     content_->canonical = attributes[href];
   if (options_.requisites && names_requisite(attributes[rel])) add_requisite(attributes[href]);

@@ -3,6 +3,7 @@
 #include <boost/unordered/unordered_flat_set.hpp>
 
 #include "core/ascii.hpp"
+#include "core/tracking.hpp"
 #include "core/utf8.hpp"
 #include "store/seen/fingerprint.hpp"
 
@@ -58,8 +59,8 @@ std::string encode_links(const Page& page) {
   boost::unordered_flat_set<uint64_t> seen;
   for (const Link& link : page.content.links) {
     if (link.url == page.url) continue;
-    const Outlink outlink{url_hash(link.url), !page.content.nofollow && is_endorsed(link),
-                          shortened(link.text)};
+    const Outlink outlink{url_hash(without_tracking(link.url).value_or(std::string(link.url))),
+                          !page.content.nofollow && is_endorsed(link), shortened(link.text)};
     if (seen.insert(hash64(outlink.text, outlink.target + outlink.endorsed)).second) outlink.append_to(bytes);
   }
   return bytes;

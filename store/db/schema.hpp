@@ -45,6 +45,8 @@ inline constexpr std::string_view scope_grew = "scope_grew";
 inline constexpr std::string_view robots_valid_from = "robots_valid_from";
 inline constexpr std::string_view network_proven = "proven";
 inline constexpr std::string_view probe_targets = "witnesses";
+inline constexpr std::string_view busiest_patterns = "busiest_patterns";
+inline constexpr std::string_view cut_patterns = "cut_patterns";
 inline constexpr std::string_view cluster = "cluster";
 
 }  // namespace meta_key

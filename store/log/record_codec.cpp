@@ -107,7 +107,7 @@ Buffer encode_link_hints(const std::vector<Link>& links) {
 void take_link_hints(wire::Reader in, std::vector<Link>& links) {
   while (!in.done()) {
     Link& link = links[in.below(links.size())];
-    link.cue = in.below<LinkCue>(static_cast<uint64_t>(LinkCue::confirmation) + 1);
+    link.cue = in.below<LinkCue>(static_cast<uint64_t>(LinkCue::translation) + 1);
     link.label = in.text();
   }
 }

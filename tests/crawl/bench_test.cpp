@@ -19,8 +19,8 @@ TEST(Bench, CrawlsEveryPageOverTlsWithAConnectionForEach) {
   const Row figures =
       bench({"--hosts", "5", "--pages", "52", "--tls", "--gzip", "--close", "-o", directory / "kept"});
   EXPECT_EQ(number(figures, "pages"), 52);
-  EXPECT_EQ(number(figures, "connections"), 57);
-  EXPECT_EQ(number(figures, "full_handshakes") + number(figures, "resumed_handshakes"), 57);
+  EXPECT_EQ(number(figures, "connections"), 62);
+  EXPECT_EQ(number(figures, "full_handshakes") + number(figures, "resumed_handshakes"), 62);
   EXPECT_GE(number(figures, "full_handshakes"), 5);
   EXPECT_GT(number(figures, "handshake_cpu_percent"), 0);
   EXPECT_LT(number(figures, "handshake_cpu_percent"), 100);

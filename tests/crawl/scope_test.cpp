@@ -75,10 +75,10 @@ TEST_F(Bounds, ASeedsLateRedirectTakesInLinksThatWereMetBefore) {
   server.on("a.test/", page_linking({server.url("c.test", "/deep"), "/last"}));
   server.on("b.test/", [&](Exchange& exchange) {
     EXPECT_TRUE(eventually([&] { return server.hits("/last") == 1; }));
-    exchange.reply(redirect(server.url("c.test", "/new")));
+    exchange.reply(redirect(server.url("c.test", "/")));
   });
   crawl({a(), b()});
-  EXPECT_EQ(pages(), (Strings{"a.test/", "a.test/last", "b.test/", "c.test/deep", "c.test/new"}));
+  EXPECT_EQ(pages(), (Strings{"a.test/", "a.test/last", "b.test/", "c.test/", "c.test/deep"}));
 }
 
 TEST_F(Bounds, AnAddedSeedTakesInLinksThatWereMetBefore) {

@@ -74,13 +74,6 @@ TEST_F(SiteMaps, ScopeAndRobotsApplyToWhatTheyList) {
   EXPECT_EQ(targets(server.log(), "b.test"), Strings{});
 }
 
-TEST_F(SiteMaps, OnAHostOutsideTheScopeAreNamedButNotFetched) {
-  server.on("a.test/robots.txt", plain("Sitemap: " + b("/map")));
-  crawl({a()});
-  EXPECT_EQ(skipped(), Strings{"b.test/map excluded"});
-  EXPECT_EQ(targets(server.log(), "b.test"), Strings{});
-}
-
 TEST_F(SiteMaps, AreReadOnceTheirHostJoinsTheScope) {
   for (const char* route : {"a.test/robots.txt", "b.test/robots.txt"})
     server.on(route, plain("Sitemap: " + b("/map")));

@@ -156,7 +156,7 @@ class FrontierModel : public testing::Test {
   void begin(uint64_t seed) {
     random.seed(seed);
     web = random_web(random);
-    settings = {.output = temp / std::to_string(seed), .scope = {.mode = ScopeMode::any}};
+    settings = {.output = temp / std::to_string(seed), .scope = {.mode = ScopeMode::any, .sitemaps = false}};
     CrawlStore::create(CrawlDirectory(settings.output));
   }
 

@@ -32,16 +32,16 @@ TEST(Scope, EachModeDrawsItsOwnLine) {
            {ScopeMode::prefix, "https://a.test/", "https://a.test/any/where", true},
            {ScopeMode::any, "https://a.test/", "https://b.test/", true}}) {
     Scope scope(row.mode);
-    scope.add_root(UrlView(row.root), true);
+    scope.add_root(UrlView(row.root), RootKind::typed);
     EXPECT_EQ(scope.covers(UrlView(row.url)), row.covered) << row.root << " and " << row.url;
   }
 }
 
 TEST(Scope, TrustsOnlyTheHostAndPortThatWereTyped) {
   Scope scope(ScopeMode::any);
-  scope.add_root(UrlView("http://127.0.0.1:81/"), true);
-  scope.add_root(UrlView("http://127.0.0.2:81/"), false);
-  scope.add_root(UrlView("http://a.test:81/"), true);
+  scope.add_root(UrlView("http://127.0.0.1:81/"), RootKind::typed);
+  scope.add_root(UrlView("http://127.0.0.2:81/"), RootKind::redirect);
+  scope.add_root(UrlView("http://a.test:81/"), RootKind::typed);
   EXPECT_TRUE(scope.trusts(UrlView("http://127.0.0.1:81/x")));
   for (const char* url :
        {"http://127.0.0.1/", "http://127.0.0.2:81/", "http://a.test:81/", "http://localhost:81/"}) {
@@ -55,15 +55,20 @@ TEST(QueueChunk, ComesBackAsItWasEncoded) {
                               true,
                               {1, UINT32_MAX},
                               true,
-                              {7, 8, 9, 1},
-                              PreviousFetch{"\"e\"", "date", "sha1:X", WallTime(5s), UINT64_MAX, true}};
+                              {7, 8, 1},
+                              PreviousFetch{"\"e\"", "date", "sha1:X", WallTime(5s), UINT64_MAX, true, false,
+                                            false, false, Change::gone, 11},
+                              true,
+                              true,
+                              true};
   const std::vector<QueueEntry> entries = {{"http://a.test/page", Purpose::sitemap, 127}, {"http://a.test/"}};
   Buffer bytes;
-  QueueChunk::encode(0, provenance, Visit::refetch, entries, bytes);
+  QueueChunk::encode(0, provenance, Visit::refetch, Tier::aside, entries, bytes);
   const QueueChunk chunk = QueueChunk::decode(bytes.view());
   EXPECT_EQ(chunk.previous, 0U);
   EXPECT_TRUE(chunk.provenance == provenance);
   EXPECT_EQ(chunk.visit, Visit::refetch);
+  EXPECT_EQ(chunk.tier, Tier::aside);
   EXPECT_TRUE(chunk.entries == entries);
 }
 
@@ -75,8 +80,10 @@ TEST(Dispatcher, AHugeHostGivesWayToThoseThatWait) {
   const CrawlRules rules(settings);
   HostQueues queues(store);
   Admission admission(store, rules, queues,
-                      {[](HostId) {}, [](std::string_view, const Provenance&) {}, [](const Candidate&) {}});
-  Dispatcher dispatcher(store, settings, rules, queues, admission, false);
+                      {[](HostId) {}, [](std::string_view, const Provenance&) {},
+                       [](const Candidate&, const Provenance&) {}});
+  PatternYield patterns(store, rules);
+  Dispatcher dispatcher(store, settings, rules, queues, admission, patterns, false);
   for (int host = 0; host <= 1000; ++host) {
     LinkBatch batch;
     for (int page = 0; page < (host == 0 ? 5000 : 1); ++page) {

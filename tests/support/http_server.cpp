@@ -122,6 +122,11 @@ void HttpServer::serve(int socket, uint64_t number) {
 Handler HttpServer::admit(Exchange& exchange) {
   const LoggedRequest& request = exchange.request();
   const std::lock_guard lock(mutex_);
+  if (request.target == "/sitemap.xml" && !routes_.contains(request.target) &&
+      !routes_.contains(request.host + request.target)) {
+    exchange.note_finish_ = [](Instant) {};
+    return [](Exchange& unasked) { unasked.reply(failure(404)); };
+  }
   exchange.note_finish_ = [this, index = log_.size()](Instant finished) {
     const std::lock_guard noting(mutex_);
     log_[index].finished = finished;

@@ -23,6 +23,9 @@ struct HttpServerOptions {
 
 // A scripted HTTP/1.1 server with a thread for each connection, listening from construction. Routes may
 // change while it runs; handlers run concurrently. What no route matches gets a 404.
+//
+// Nearly every crawl tries /sitemap.xml, and few tests are about that. Unless it has a route of its own, that
+// request gets a 404 and is left out of the log.
 class HttpServer {
  public:
   explicit HttpServer(HttpServerOptions options = {});

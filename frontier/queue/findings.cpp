@@ -1,0 +1,123 @@
+#include "frontier/queue/findings.hpp"
+
+#include <fmt/format.h>
+
+#include "core/text.hpp"
+#include "frontier/rules/url_patterns.hpp"
+
+namespace weft {
+namespace {
+
+constexpr size_t names_kept = 16;
+constexpr size_t names_shown = 3;
+constexpr size_t longest_name_shown = 100;
+// A name is only offered to the list at every so many counts, since that means reading all the list's counts.
+constexpr uint64_t counts_between_offers = 16;
+// In a smaller crawl, nobody wonders where the requests went.
+constexpr uint64_t least_pages_for_outlines = 100;
+
+std::string list_names(const TopNames& names) {
+  std::vector<std::string> items;
+  for (const auto& [count, name] : names.top()) {
+    if (items.size() == names_shown) break;
+    const char* const rest = name.size() > longest_name_shown ? "..." : "";
+    items.push_back(fmt::format("{}{} ({})", name.substr(0, longest_name_shown), rest, with_commas(count)));
+  }
+  return fmt::format("{}", fmt::join(items, ", "));
+}
+
+}  // namespace
+
+TopNames::TopNames(CrawlStore& store, Mark mark, std::string_view meta_key)
+    : store_(store), mark_(mark), meta_key_(meta_key) {
+  for (wire::Reader in(store.txn().get(Table::meta, meta_key).value_or("")); !in.done();)
+    names_.emplace_back(in.text());
+}
+
+// A name starts with its host.
+Fingerprint TopNames::key_of(std::string_view name) const {
+  return mark_key(host_id(name.substr(0, name.find('/'))), mark_, name);
+}
+
+void TopNames::count(std::string_view name) {
+  const Fingerprint key = key_of(name);
+  const uint64_t count = store_.counter(key) + 1;
+  store_.set_counter(key, count);
+  const bool is_full = names_.size() == names_kept;
+  if ((is_full && count % counts_between_offers != 0) || std::ranges::count(names_, name) > 0) return;
+  if (is_full) {
+    const auto [lowest, lowest_name] = top().back();
+    if (lowest >= count) return;
+    std::erase(names_, lowest_name);
+  }
+  names_.emplace_back(name);
+}
+
+std::vector<std::pair<uint64_t, std::string>> TopNames::top() const {
+  std::vector<std::pair<uint64_t, std::string>> counted;
+  counted.reserve(names_.size());
+  for (const std::string& name : names_) counted.emplace_back(store_.counter(key_of(name)), name);
+  std::sort(counted.rbegin(), counted.rend());
+  return counted;
+}
+
+void TopNames::save() const {
+  Buffer out;
+  for (const std::string& name : names_) wire::put_text(out, name);
+  store_.txn().put(Table::meta, meta_key_, out.view());
+}
+
+Findings::Findings(CrawlStore& store)
+    : store_(store),
+      requested_(store, Mark::outline, meta_key::busiest_patterns),
+      cut_(store, Mark::cut, meta_key::cut_patterns) {}
+
+void Findings::note_request(UrlView url) { requested_.count(std::string(url.host()) + outline_of(url)); }
+
+void Findings::save() const {
+  requested_.save();
+  cut_.save();
+}
+
+std::vector<std::string> Findings::sentences(const Roots& roots, const Settings& settings) const {
+  const Totals& totals = store_.totals();
+  const auto skipped = [&](SkipReason reason) { return totals.skip_reasons[static_cast<size_t>(reason)]; };
+  const auto links = [](uint64_t count) {
+    return with_commas(count) + (count == 1 ? " link was" : " links were");
+  };
+  std::vector<std::string> found;
+
+  if (const Roots::Moves& moves = roots.moves(); moves.count > 0) {
+    std::string text = moves.first_is_partial
+                           ? fmt::format(
+                                 "A seed redirects to {}, so that part of its site joined the scope. For the "
+                                 "whole site, add its home page as a seed.",
+                                 moves.first)
+                           : fmt::format("A seed redirects to {}, so that site joined the scope.",
+                                         UrlView(moves.first).host());
+    if (moves.count > 1) text += fmt::format(" The scope moved {} times in all.", with_commas(moves.count));
+    found.push_back(std::move(text));
+  }
+  // Many sites have a few nofollow pages. It is only news if they hold back a good part of the crawl.
+  if (const uint64_t count = skipped(SkipReason::nofollow);
+      count > 0 && (count >= totals.pages || totals.pages < 10)) {
+    found.push_back(
+        fmt::format("{} not followed, because the site's pages say nofollow to robots. On a site of your "
+                    "own, resume with --set politeness.robots=false.",
+                    links(count)));
+  }
+  if (const uint64_t count = skipped(SkipReason::action); count > 0)
+    found.push_back(
+        fmt::format("{} skipped for looking like an action, such as logout or delete.", links(count)));
+  if (totals.pages >= least_pages_for_outlines && requested_.top().size() > 1)
+    found.push_back(fmt::format("Most requests went to {}.", list_names(requested_)));
+  if (settings.scope.cut_traps && !cut_.top().empty()) {
+    found.push_back(
+        fmt::format("These URL patterns gave nothing new, and were cut: {}. To fetch them too, resume with "
+                    "--set scope.cut_traps=false.",
+                    list_names(cut_)));
+  }
+  return found;
+}
+
+}  // namespace weft
