@@ -30,9 +30,9 @@ void Progress::show(const CrawlStatus& status) {
   const Activity& activity = status.activity;
   const uint64_t errors = totals.pages - totals.outcomes[static_cast<size_t>(Outcome::ok)] -
                           totals.outcomes[static_cast<size_t>(Outcome::redirect)];
-  // A wait for the cluster is explained in full, since the user may have to act on it.
-  const std::string limit =
-      printable(activity.limited_by == "cluster" ? activity.explanation : activity.limited_by);
+  // A wait for the cluster or for failing hosts is explained in full, since the user may have to act on it.
+  const bool explains = activity.limited_by == "cluster" || activity.limited_by == "failures";
+  const std::string limit = printable(explains ? activity.explanation : activity.limited_by);
   const std::string line =
       fmt::format("{} pages  {:.1f} pages/s  {:.1f} MB/s  {} queued  {} hosts  {} errors  [{}]",
                   with_commas(totals.pages), activity.pages_per_second, activity.bytes_per_second / 1e6,

@@ -32,16 +32,22 @@ void print_next_steps(const CrawlSummary& summary, const Settings& settings) {
   fmt::print(stderr, "\nNext:\n");
   if (summary.ending == Ending::page_limit) {
     const uint64_t pages = std::max(totals.pages, settings.scope.max_pages.value_or(0));
-    suggest("resume", fmt::format(" --set scope.max_pages={}", pages * 2),
-            settings.cluster.shards > 1 ? "go further, on every shard" : "go further");
+    suggest("resume", fmt::format(" --max-pages {}", pages * 2),
+            settings.cluster.shards > 1 ? "raise scope.max_pages, on every shard"
+                                        : "raise scope.max_pages to go further");
   } else if (summary.ending == Ending::nothing_fetched) {
     suggest("resume", " --retry-failed", "try again, with --set for any setting to change");
     return;
+  } else if (summary.ending == Ending::incomplete) {
+    suggest("resume", " --retry-failed", "fetch what is missing, once the cause has passed");
+  } else if (summary.ending == Ending::login_lost) {
+    suggest("resume", "", "go on from here, once the login is renewed");
   } else if (summary.ending != Ending::finished) {
     suggest("resume", "", "go on from here");
   }
   const auto skipped = [&](SkipReason reason) { return totals.skip_reasons[static_cast<size_t>(reason)]; };
-  if (skipped(SkipReason::set_aside) + skipped(SkipReason::robots_unavailable) > 0)
+  if (summary.ending != Ending::incomplete &&
+      skipped(SkipReason::set_aside) + skipped(SkipReason::robots_unavailable) > 0)
     suggest("resume", " --retry-failed", "later, for the hosts that were given up on");
   if (totals.pass > 0) suggest("export", " pages --changed", "what has changed");
   suggest("export", " pages", "the records; also links, meta, images, skipped");
@@ -55,6 +61,15 @@ Parameter set_parameter() {
           .value = "KEY=VALUE",
           .help = "Change a setting, such as politeness.delay=250ms",
           .repeated = true};
+}
+
+std::string output_directory(const Arguments& arguments) {
+  if (arguments.text("--output") == "-") {
+    throw UsageError(
+        "a crawl is kept in a directory, so -o can't be standard output. Give -o DIR, then print the pages "
+        "with `weft export DIR pages`");
+  }
+  return arguments.text("--output");
 }
 
 void warn(const std::string& message) { std::fputs(("weft: " + printable(message) + "\n").c_str(), stderr); }
@@ -89,7 +104,7 @@ CrawlSummary SignalGuard::run(Crawl& crawl, const CrawlHooks& hooks) const {
 
 int SignalGuard::exit_status(const CrawlSummary& summary) const {
   if (summary.ending == Ending::stopped) return 128 + caught;
-  return summary.ending == Ending::outage || summary.ending == Ending::nothing_fetched ? 1 : 0;
+  return is_incomplete(summary.ending) ? 1 : 0;
 }
 
 CrawlSummary run_with_progress(Crawl& crawl, const SignalGuard& signals) {
@@ -109,6 +124,7 @@ int run_crawl(Crawl& crawl, const SignalGuard& signals) {
     text += labelled(
         "Note", fmt::format("the open-file limit allowed {} connections", with_commas(summary.connections)));
   }
+  text += notes_text(summary.notes);
   if (std::fputs(text.c_str(), stderr) >= 0) {
     print_next_steps(summary, crawl.settings());
   }

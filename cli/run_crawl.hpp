@@ -8,6 +8,9 @@ namespace weft::cli {
 // The --set flag, which every command that crawls takes.
 Parameter set_parameter();
 
+// The value of --output, or empty. Throws UsageError for "-", which would make a directory of that name.
+std::string output_directory(const Arguments& arguments);
+
 // Prints a warning on standard error.
 void warn(const std::string& message);
 

@@ -10,4 +10,7 @@ std::string labelled(std::string_view label, std::string_view value);
 // A crawl's counts, as the end of a crawl and `weft status` print them.
 std::string totals_text(const Totals& totals);
 
+// The notes on a run, one to a line.
+std::string notes_text(const std::vector<std::string>& notes);
+
 }  // namespace weft::cli

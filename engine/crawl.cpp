@@ -11,10 +11,10 @@ namespace weft {
 namespace {
 
 Config load_stored(const CrawlDirectory& directory, const std::vector<std::string>& overrides,
-                   const Warn& warn) {
+                   const Warn& warn, const SettingFlags& flags = {}) {
   directory.check_format();
   settings_file::check(directory);
-  Config config = load_config({directory.settings(), overrides}, warn);
+  Config config = load_config({directory.settings(), overrides, flags}, warn);
   config.settings.output = directory.root();
   return config;
 }
@@ -62,7 +62,8 @@ Crawl::Crawl(const Config& config) : state_(std::make_unique<State>(config.setti
   state_->is_new = true;
 }
 
-Crawl::Crawl(const std::filesystem::path& root, const std::vector<std::string>& overrides, const Warn& warn) {
+Crawl::Crawl(const std::filesystem::path& root, const std::vector<std::string>& overrides, const Warn& warn,
+             const SettingFlags& flags) {
   const CrawlDirectory directory(root);
   directory.check_format();
   for (const std::string& setting : overrides) {
@@ -70,10 +71,10 @@ Crawl::Crawl(const std::filesystem::path& root, const std::vector<std::string>& 
       throw UsageError("a crawl stays in its directory; to move it, move that");
   }
   File lock = directory.lock();
-  const Config config = load_stored(directory, overrides, warn);
+  const Config config = load_stored(directory, overrides, warn, flags);
   state_ = std::make_unique<State>(config.settings);
   state_->lock.emplace(std::move(lock));
-  if (overrides.empty()) return;
+  if (overrides.empty() && flags.empty()) return;
   refuse_drift(stored_settings(root), config.settings);
   settings_file::write(directory, config.stored);
   if (!config.seeds.empty()) inbox::post(directory, config.seeds);

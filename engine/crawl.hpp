@@ -29,13 +29,23 @@ enum class Ending {
   page_limit,
   time_limit,
   stopped,
-  outage,          // The network stayed away for longer than fetch.max_outage.
-  nothing_fetched  // Nothing is queued, and no seed could be fetched.
+  outage,           // The network stayed away for longer than fetch.max_outage.
+  nothing_fetched,  // Nothing is queued, and no seed could be fetched.
+  incomplete,       // The crawl finished or met a limit, but most of what was asked for could not be fetched.
+  login_lost        // A login stopped working. The URLs that need it are still queued.
 };
+
+// Whether the user has to act before the crawl holds what was asked for.
+inline bool is_incomplete(Ending ending) {
+  return ending == Ending::outage || ending == Ending::nothing_fetched || ending == Ending::incomplete ||
+         ending == Ending::login_lost;
+}
 
 struct CrawlSummary {
   Ending ending = Ending::finished;
   std::string explanation;  // The ending in a sentence, which may hold crawled text.
+  // What else a user would want to know at once, a sentence or two each. These may hold crawled text too.
+  std::vector<std::string> notes;
   bool continued_recrawl = false;
   Totals totals;
 
@@ -50,13 +60,16 @@ struct CrawlSummary {
   size_t connections = 0;  // fetch.connections, or as many as the open-file limit allows.
 };
 
+using SettingFlags = decltype(ConfigSources::flags);
+
 // A crawl directory, opened for writing. All functions throw Error.
 class Crawl {
  public:
   // Makes a crawl in the config's `output`, with its settings and seeds.
   explicit Crawl(const Config& config);
-  // Opens one. The overrides, each KEY=VALUE, change its stored settings.
-  Crawl(const std::filesystem::path& directory, const std::vector<std::string>& overrides, const Warn& warn);
+  // Opens one. The overrides, each KEY=VALUE, and then the flags change its stored settings.
+  Crawl(const std::filesystem::path& directory, const std::vector<std::string>& overrides, const Warn& warn,
+        const SettingFlags& flags = {});
   ~Crawl();
 
   const Settings& settings() const;

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "core/text.hpp"
+#include "engine/login_notes.hpp"
+#include "engine/shortfall.hpp"
 #include "frontier/rules/revisit.hpp"
 
 namespace weft {
@@ -35,6 +37,32 @@ std::string seed_trouble(CrawlStore& store) {
   return trouble;
 }
 
+std::string describe_ending(Ending ending, const EndingFacts& facts) {
+  const Settings& settings = facts.settings;
+  switch (ending) {
+    case Ending::finished:
+    case Ending::incomplete: break;
+    case Ending::page_limit:
+      return fmt::format("Stopped at the limit of {} pages.",
+                         with_commas(settings.scope.max_pages.value_or(0)));
+    case Ending::time_limit:
+      return fmt::format("Stopped at the time limit of {}.",
+                         describe(settings.scope.max_time.value_or(Duration())));
+    case Ending::stopped: return "Stopped, with everything saved.";
+    case Ending::outage:
+      return fmt::format(
+          "Stopped after {} in which no host answered ({}): they or the network are down. Nothing is lost.",
+          describe(settings.fetch.max_outage), facts.health.outage().value_or(""));
+    case Ending::nothing_fetched:
+      if (unreachable(facts.store.totals()) > 0)
+        return "Incomplete. No page could be fetched again; the earlier records are kept.";
+      return "Incomplete. No seed could be fetched." + seed_trouble(facts.store);
+    case Ending::login_lost:
+      return "Incomplete. " + describe_lost_login(settings, facts.health.lost_login().value());
+  }
+  return "Finished.";
+}
+
 }  // namespace
 
 bool fetched_nothing(const Totals& totals, const Settings& settings) {
@@ -50,27 +78,21 @@ bool fetched_nothing(const Totals& totals, const Settings& settings) {
   return pages + totals.sitemaps == 0;
 }
 
-std::string describe_ending(Ending ending, const Settings& settings, CrawlStore& store,
-                            std::string_view trouble) {
-  switch (ending) {
-    case Ending::finished: break;
-    case Ending::page_limit:
-      return fmt::format("Stopped at the limit of {} pages.",
-                         with_commas(settings.scope.max_pages.value_or(0)));
-    case Ending::time_limit:
-      return fmt::format("Stopped at the time limit of {}.",
-                         describe(settings.scope.max_time.value_or(Duration())));
-    case Ending::stopped: return "Stopped, with everything saved.";
-    case Ending::outage:
-      return fmt::format(
-          "Stopped after {} in which no host answered ({}): they or the network are down. Nothing is lost.",
-          describe(settings.fetch.max_outage), trouble);
-    case Ending::nothing_fetched:
-      if (unreachable(store.totals()) > 0)
-        return "No page could be fetched again; the earlier records are kept.";
-      return "No seed could be fetched." + seed_trouble(store);
+void explain_ending(Ending ending, const EndingFacts& facts, CrawlSummary& summary) {
+  summary.ending = ending;
+  summary.explanation = describe_ending(ending, facts);
+  summary.notes = login_notes(facts.settings, facts.health);
+  if (ending != Ending::finished && ending != Ending::page_limit && ending != Ending::time_limit) return;
+
+  const Shortfall shortfall = measure_shortfall(facts);
+  if (shortfall.is_most) {
+    summary.ending = Ending::incomplete;
+    summary.explanation =
+        "Incomplete. " + shortfall.missed + (ending == Ending::finished ? "" : " " + summary.explanation);
+  } else if (!shortfall.missed.empty()) {
+    summary.notes.push_back(shortfall.missed);
   }
-  return "Finished.";
+  if (!shortfall.refused.empty()) summary.notes.push_back(shortfall.refused);
 }
 
 }  // namespace weft

@@ -1,6 +1,7 @@
 #include "engine/fetch_loop.hpp"
 
 #include "engine/requests.hpp"
+#include "parser/media_type.hpp"
 
 namespace weft {
 namespace {
@@ -39,6 +40,8 @@ void FetchLoop::run() {
     loop_.post([this] { advance(); });
     loop_.run();
     hand_over();
+    const std::lock_guard lock(report_mutex_);
+    report_.survey = scheduler_.survey(Clock::now());
   } catch (...) {
     pipeline_.to_write.post(std::current_exception(), 0);
   }
@@ -111,6 +114,13 @@ void FetchLoop::start(Permit granted) {
     return;
   }
   Request request = request_for(*permit, pipeline_.settings);
+  if (permit->is_for<ask::Check>()) {
+    // The link for logging out can come at the very end of a page.
+    request.max_body_bytes = pipeline_.settings.fetch.max_body_bytes;
+    request.wants_body = [](const Response& head) {
+      return media_kind(head.content_type) == MediaKind::html;
+    };
+  }
   if (!pipeline_.gate.open()) {
     request.hold_off = [this](const Address& address) {
       return pipeline_.gate.send(address_key(address), Clock::now());

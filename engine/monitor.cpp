@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/text.hpp"
+#include "frontier/queue/counters.hpp"
 
 namespace weft {
 namespace {
@@ -10,17 +11,22 @@ namespace {
 constexpr size_t samples_kept = 300;
 // Rates are averaged, because a polite crawl of one site gives a page in some seconds and none in others.
 constexpr size_t samples_averaged = 5;
+constexpr size_t most_busiest_hosts = 10;
 
 }  // namespace
 
-const Activity& Monitor::update(Instant now, const Totals& totals, const LoopReport& loops,
-                                bool writer_behind) {
+Monitor::Monitor(const Settings& settings, CrawlStore& store, Instant now)
+    : settings_(settings), store_(store), last_at_(now) {
+  activity_.busiest_hosts = read_activity(settings.output).busiest_hosts;
+}
+
+const Activity& Monitor::update(Instant now, const LoopReport& loops, bool writer_behind) {
   const double seconds = to_seconds(now - std::exchange(last_at_, now));
   std::vector<RateSample>& history = activity_.history;
   activity_.at = wall_now();
   history.push_back({activity_.at, static_cast<double>(pages_ - std::exchange(last_pages_, pages_)) / seconds,
                      static_cast<double>(bytes_ - std::exchange(last_bytes_, bytes_)) / seconds,
-                     totals.queued});
+                     store_.totals().queued});
   if (history.size() > samples_kept) history.erase(history.begin());
 
   const auto recent = std::span(history).last(std::min(history.size(), samples_averaged));
@@ -31,11 +37,47 @@ const Activity& Monitor::update(Instant now, const Totals& totals, const LoopRep
   }
   activity_.in_flight = loops.in_flight;
   activity_.active_hosts = loops.survey.hosts;
-  activity_.longest_tails = loops.survey.longest_tails;
-  activity_.busiest_hosts = loops.survey.busiest;
-  activity_.slowest_hosts = loops.survey.slowest;
+  list_hosts(loops.survey);
   diagnose(loops, writer_behind);
   return activity_;
+}
+
+// A scheduler sees only the head of a host's queue, and only this run, so the counts come from the store.
+HostActivity Monitor::recounted(HostActivity host) {
+  const HostId id = host_id(host.host);
+  host.fetched = load_counter<HostPages>(store_, id).pages;
+  host.set_queued(load_counter<HostCounts>(store_, id).queued);
+  return host;
+}
+
+void Monitor::list_hosts(const HostSurvey& survey) {
+  const auto ranked = [&](std::vector<HostActivity> hosts, auto measure) {
+    for (HostActivity& host : hosts) host = recounted(std::move(host));
+    std::erase_if(hosts, [&](const HostActivity& host) { return host.*measure == 0; });
+    std::ranges::stable_sort(hosts, std::greater(), measure);
+    return hosts;
+  };
+  activity_.longest_tails = ranked(survey.longest_tails, &HostActivity::tail_seconds);
+  activity_.slowest_hosts = ranked(survey.slowest, &HostActivity::mean_ms);
+
+  // A host keeps its place among the busiest after its scheduler has forgotten it.
+  std::vector<HostActivity> busiest = survey.busiest;
+  for (const HostActivity& earlier : activity_.busiest_hosts) {
+    if (std::ranges::count(busiest, earlier.host, &HostActivity::host) == 0)
+      busiest.push_back({.host = earlier.host, .mean_ms = earlier.mean_ms});
+  }
+  activity_.busiest_hosts = ranked(std::move(busiest), &HostActivity::fetched);
+  if (activity_.busiest_hosts.size() > most_busiest_hosts) activity_.busiest_hosts.resize(most_busiest_hosts);
+}
+
+std::string Monitor::describe_failing(const HostSurvey& survey) {
+  if (survey.failing.empty()) return "";
+  const HostActivity worst = recounted(survey.failing.front());
+  const uint64_t others = survey.waiting_for(Wait::recovery) + survey.waiting_for(Wait::retry) - 1;
+  return fmt::format(
+      "{} is failing, with {} queued, and waits for {}.{}", worst.host, with_commas(worst.queued),
+      worst.waiting_for,
+      others == 0 ? "" : fmt::format(" Other hosts that are failing: {}.", with_commas(others)));
 }
 
 // The stages are asked from last to first, since a slow one backs up those before it.
@@ -46,6 +88,7 @@ void Monitor::diagnose(const LoopReport& loops, bool writer_behind) {
   };
   const HostSurvey& survey = loops.survey;
   const auto most = [&](uint64_t hosts) { return hosts * 2 > survey.hosts; };
+  const uint64_t failing = survey.waiting_for(Wait::recovery) + survey.waiting_for(Wait::retry);
   if (writer_behind) {
     conclude("disk", "Records come faster than they can be written.");
   } else if (loops.held_back) {
@@ -60,7 +103,9 @@ void Monitor::diagnose(const LoopReport& loops, bool writer_behind) {
   } else if (loops.saturated) {
     conclude("network", fmt::format("All connections are in use (fetch.connections is {}).",
                                     settings_.fetch.connections));
-  } else if (most(survey.waiting_for(Wait::responses) + survey.waiting_for(Wait::retry))) {
+  } else if (most(failing)) {
+    return conclude("failures", describe_failing(survey));
+  } else if (most(survey.waiting_for(Wait::responses) + failing)) {
     conclude("network", "Most of the time goes to waiting for slow or failing hosts.");
   } else if (survey.hosts == 1 && !survey.longest_tails.empty()) {
     const HostActivity& host = survey.longest_tails.front();
@@ -70,12 +115,16 @@ void Monitor::diagnose(const LoopReport& loops, bool writer_behind) {
     conclude("politeness",
              fmt::format("{} hosts have work, and wait between requests.", with_commas(survey.hosts)));
   }
+  if (survey.waiting_for(Wait::recovery) > 0) activity_.explanation += " " + describe_failing(survey);
 }
 
-const Activity& Monitor::conclude(std::string explanation) {
+const Activity& Monitor::conclude(const CrawlSummary& summary, const HostSurvey& survey) {
+  list_hosts(survey);
   activity_.at = wall_now();
   activity_.limited_by.clear();
-  activity_.explanation = std::move(explanation);
+  activity_.explanation = summary.explanation;
+  activity_.incomplete = is_incomplete(summary.ending);
+  activity_.notes = summary.notes;
   activity_.longest_tails.clear();
   return activity_;
 }

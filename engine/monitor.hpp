@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/crawl.hpp"
 #include "engine/fetch_loop.hpp"
 
 namespace weft {
@@ -7,7 +8,7 @@ namespace weft {
 // Works out a crawl's rates, and what limits it, from what its parts report.
 class Monitor {
  public:
-  Monitor(const Settings& settings, Instant now) : settings_(settings), last_at_(now) {}
+  Monitor(const Settings& settings, CrawlStore& store, Instant now);
 
   void count(uint64_t pages, uint64_t bytes) {
     pages_ += pages;
@@ -17,14 +18,19 @@ class Monitor {
   uint64_t bytes() const { return bytes_; }
 
   // `loops` is the sum of all loops' reports.
-  const Activity& update(Instant now, const Totals& totals, const LoopReport& loops, bool writer_behind);
+  const Activity& update(Instant now, const LoopReport& loops, bool writer_behind);
   // The last update, with why the crawl ended in place of what limited it.
-  const Activity& conclude(std::string explanation);
+  const Activity& conclude(const CrawlSummary& summary, const HostSurvey& survey);
+  // The hosts that are failing, in a sentence or two. It is empty if there are none.
+  std::string describe_failing(const HostSurvey& survey);
 
  private:
+  void list_hosts(const HostSurvey& survey);
+  HostActivity recounted(HostActivity host);
   void diagnose(const LoopReport& loops, bool writer_behind);
 
   const Settings& settings_;
+  CrawlStore& store_;
   uint64_t pages_ = 0;
   uint64_t bytes_ = 0;
   uint64_t last_pages_ = 0;

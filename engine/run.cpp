@@ -56,7 +56,7 @@ Run::Run(const Settings& settings, File lock, NetContext& net, const CrawlHooks&
                 frontier_.network(),
                 AddressGate(address_spacing(settings)),
                 role_->fetch_until()},
-      monitor_(settings, started_),
+      monitor_(settings, store_, started_),
       next_to_announce_(store_.next_record()) {}
 
 Epoch Run::epoch() const {
@@ -129,7 +129,8 @@ void Run::shut_down(Ending ending) {
   pauses_.stopped(wall_now());
   while (auto message = pipeline_.to_write.try_take()) take(std::move(*message));
   archive_.close_file();
-  if (ending != Ending::stopped && ending != Ending::outage) frontier_.close_pass();
+  if (ending != Ending::stopped && ending != Ending::outage && ending != Ending::login_lost)
+    frontier_.close_pass();
   role_->begin_leaving(presence_after(ending));
   commit();
   role_->finish_leaving();
@@ -192,7 +193,8 @@ std::optional<Ending> Run::ending(Instant now, const std::atomic<bool>& stop) {
   if (settings_.scope.max_time && summary_.elapsed + (now - started_) >= *settings_.scope.max_time) {
     return Ending::time_limit;
   }
-  return frontier_.outage() ? std::optional(Ending::outage) : std::nullopt;
+  if (frontier_.health().lost_login()) return Ending::login_lost;
+  return frontier_.health().outage() ? std::optional(Ending::outage) : std::nullopt;
 }
 
 bool Run::commit_is_due(Instant now) const {
@@ -240,17 +242,22 @@ void Run::announce_pages() {
 void Run::report(Instant now) {
   const bool writer_is_behind =
       pipeline_.to_write.full() || std::exchange(time_committing_, {}) > report_interval * 3 / 4;
-  CrawlStatus status{
-      "running", store_.totals(),
-      monitor_.update(now, store_.totals(), workers_ ? workers_->report() : LoopReport(), writer_is_behind)};
+  CrawlStatus status{"running", store_.totals(),
+                     monitor_.update(now, workers_ ? workers_->report() : LoopReport(), writer_is_behind)};
   role_->describe(status.activity);
   publish_activity(settings_.output, status.activity);
   if (hooks_.progress) hooks_.progress(status);
 }
 
 void Run::conclude(Ending ending) {
-  summary_.ending = ending;
-  summary_.explanation = describe_ending(ending, settings_, store_, frontier_.outage().value_or(""));
+  const HostSurvey survey = workers_ ? workers_->report().survey : HostSurvey();
+  const Peers* peers = role_->peers();
+  explain_ending(
+      ending, {settings_, store_, rules_.scope(), frontier_.health(), peers != nullptr ? peers->pages() : 0},
+      summary_);
+  if (survey.waiting_for(Wait::recovery) > 0 && ending != Ending::login_lost)
+    summary_.notes.push_back(monitor_.describe_failing(survey));
+  for (std::string& finding : frontier_.findings()) summary_.notes.push_back(std::move(finding));
   if (summary_.continued_recrawl)
     summary_.explanation += " This went on with a recrawl that had been interrupted.";
   summary_.totals = store_.totals();
@@ -263,7 +270,7 @@ void Run::conclude(Ending ending) {
     summary_.peak_in_flight = std::max(summary_.peak_in_flight, workers_->report().peak_in_flight);
     workers_->add_latencies(summary_.latencies);
   }
-  Activity activity = monitor_.conclude(summary_.explanation);
+  Activity activity = monitor_.conclude(summary_, survey);
   role_->describe(activity);
   publish_activity(settings_.output, activity);
 }

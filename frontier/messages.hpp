@@ -4,6 +4,7 @@
 
 #include "core/response.hpp"
 #include "frontier/fetch_job.hpp"
+#include "frontier/health/reference.hpp"
 #include "frontier/rules/link_batch.hpp"
 
 // The messages between the frontier, on the writer's thread, and the scheduler of each event loop.
@@ -22,10 +23,12 @@ struct Rest {
   WallTime until;
 };
 
-// What a host has asked of the crawl. It is stored, so it outlives the host's queue and the process.
+// What a host has asked of the crawl, and what has worked there. It is stored, so it outlives the host's
+// queue and the process.
 struct HostMemory {
   Rest rest;
-  std::vector<CachedRobots> robots;  // One for each origin, with the latest last.
+  std::vector<CachedRobots> robots;   // One for each origin, with the latest last.
+  std::vector<Reference> references;  // The same.
 };
 
 // One step of a redirected robots.txt. It goes through the writer to the scheduler of the host that it points
@@ -99,11 +102,29 @@ struct Outage {
   std::string error;
 };
 
+// Jobs that wait for a host in trouble have given up their units of the page budget.
+struct Refund {
+  uint64_t pages = 0;
+};
+
+// A login that had worked at a host no longer does, so the crawl should stop.
+struct LoginLost {
+  std::string host;
+  std::string evidence;
+};
+
+// What is known of a login that has not been seen to work. See LoginTally.
+struct LoginSuspect {
+  std::string host;
+  bool is_unconfirmed = false;  // If this is false, the login has been seen to work after all.
+  std::string evidence;         // Why it seems to have failed, or empty if nothing shows either way.
+};
+
 }  // namespace notice
 
 // A message from a scheduler to the writer.
-using Notice =
-    std::variant<notice::Skip, notice::Robots, notice::Pause, notice::Outage, RobotsHop, RobotsHopResult>;
+using Notice = std::variant<notice::Skip, notice::Robots, notice::Pause, notice::Outage, notice::Refund,
+                            notice::LoginLost, notice::LoginSuspect, Reference, RobotsHop, RobotsHopResult>;
 
 // A job and the response to its last attempt, which the parser pool turns into a record.
 struct Fetched {

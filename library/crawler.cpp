@@ -70,6 +70,8 @@ CrawlResult::Ending public_form(Ending ending) {
     case Ending::stopped: return CrawlResult::Ending::stopped;
     case Ending::outage: return CrawlResult::Ending::outage;
     case Ending::nothing_fetched: return CrawlResult::Ending::nothing_fetched;
+    case Ending::incomplete: return CrawlResult::Ending::incomplete;
+    case Ending::login_lost: return CrawlResult::Ending::login_lost;
   }
   return CrawlResult::Ending::finished;
 }
@@ -99,6 +101,7 @@ struct __attribute__((visibility("hidden"))) Crawler::State {
   Crawl crawl;
   CrawlHooks hooks;
   std::exception_ptr thrown;
+  std::vector<std::string> notes;
 };
 
 Crawler::Crawler(const CrawlerOptions& options)
@@ -124,9 +127,14 @@ void Crawler::on_domain(DomainCallback callback) {
 CrawlResult Crawler::run() {
   state_->thrown = nullptr;
   const CrawlSummary summary = with_public_errors([&] { return state_->crawl.run(state_->hooks); });
+  state_->notes = summary.notes;
   if (state_->thrown) std::rethrow_exception(state_->thrown);
   return {public_form(summary.ending), summary.explanation, summary.totals.pages, summary.totals.queued};
 }
+
+const std::vector<std::string>& Crawler::notes() const { return state_->notes; }
+
+void Crawler::retry_failed() { state_->crawl.retry_failed(); }
 
 void Crawler::stop() noexcept { state_->crawl.stop(); }
 

@@ -10,6 +10,10 @@
 
 namespace weft {
 
+// Only these are stored as their bytes. A struct needs a codec, so that it can gain fields.
+template <typename T>
+concept StoredNumber = std::is_integral_v<T> || std::is_enum_v<T>;
+
 // What one record adds to the totals.
 struct Tally {
   RecordKind kind = RecordKind::page;
@@ -55,13 +59,13 @@ class CrawlStore {
   void set_counter(const Fingerprint& key, uint64_t value);
   void prefetch_counter(const Fingerprint& key) const;
 
-  // Small values that are committed with the rest. One that was never set is zero.
-  template <typename T>
+  // Numbers that are committed with the rest. One that was never set is zero.
+  template <StoredNumber T>
   T value(std::string_view key) {
     const auto stored = txn().get(Table::meta, key);
     return stored ? wire::Reader(*stored).fixed<T>() : T();
   }
-  template <typename T>
+  template <StoredNumber T>
   void set_value(std::string_view key, const T& value) {
     txn().put(Table::meta, key, wire::bytes_of(value));
   }

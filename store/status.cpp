@@ -7,6 +7,7 @@
 #include <boost/mp11/algorithm.hpp>
 
 #include "store/directory.hpp"
+#include "store/json_values.hpp"
 
 namespace weft {
 
@@ -27,8 +28,6 @@ json::object named_counts(const std::array<uint64_t, N>& counts,
   return named;
 }
 
-json::value text_or_null(const std::string& text) { return text.empty() ? json::value() : json::value(text); }
-
 json::object to_object(const Activity& activity) {
   json::array history;
   for (const RateSample& sample : activity.history) {
@@ -44,6 +43,8 @@ json::object to_object(const Activity& activity) {
           {"active_hosts", activity.active_hosts},
           {"limited_by", text_or_null(activity.limited_by)},
           {"explanation", text_or_null(activity.explanation)},
+          {"incomplete", activity.incomplete},
+          {"notes", json::value_from(activity.notes)},
           {"longest_tails", json::value_from(activity.longest_tails)},
           {"busiest_hosts", json::value_from(activity.busiest_hosts)},
           {"slowest_hosts", json::value_from(activity.slowest_hosts)},
@@ -60,7 +61,9 @@ void take(const json::value& object, std::string_view key, T& field) {
 
 // The same for a list of structs that BOOST_DESCRIBE_STRUCT describes.
 template <typename T>
-void take(const json::value& object, std::string_view key, std::vector<T>& items) {
+requires boost::describe::has_describe_members<T>::value void take(const json::value& object,
+                                                                   std::string_view key,
+                                                                   std::vector<T>& items) {
   const json::value* list = object.as_object().if_contains(key);
   if (list == nullptr) return;
   for (const json::value& stored : list->as_array()) {
@@ -82,6 +85,8 @@ Activity to_activity(const json::value& object) {
   take(object, "active_hosts", activity.active_hosts);
   take(object, "limited_by", activity.limited_by);
   take(object, "explanation", activity.explanation);
+  take(object, "incomplete", activity.incomplete);
+  take(object, "notes", activity.notes);
   take(object, "longest_tails", activity.longest_tails);
   take(object, "busiest_hosts", activity.busiest_hosts);
   take(object, "slowest_hosts", activity.slowest_hosts);

@@ -28,11 +28,24 @@ struct Totals {
 struct HostActivity {
   std::string host;
   uint64_t queued = 0;
-  uint64_t fetched = 0;     // In this run.
+  uint64_t fetched = 0;     // Its pages in the export.
   double mean_ms = 0;       // Per response.
   double tail_seconds = 0;  // How long its queue will take at its pace.
   std::string waiting_for;  // Such as "delay 1s" or "Retry-After, 40s left".
+
+  // `tail_seconds` is made of these two, which are not published.
+  double wait_seconds = 0;
+  double seconds_per_url = 0;
+
+  void set_queued(uint64_t urls) {
+    queued = urls;
+    tail_seconds = wait_seconds + static_cast<double>(urls) * seconds_per_url;
+  }
 };
+
+// What can limit a running crawl.
+inline constexpr std::array<std::string_view, 7> limit_names = {"politeness", "failures", "dns",    "network",
+                                                                "parsing",    "disk",     "cluster"};
 
 struct RateSample {
   WallTime at;
@@ -57,8 +70,10 @@ struct Activity {
   double bytes_per_second = 0;
   uint64_t in_flight = 0;
   uint64_t active_hosts = 0;
-  std::string limited_by;  // "politeness", "dns", "network", "parsing", "disk" or "cluster"; empty when idle.
-  std::string explanation;  // The limit in a sentence, or why the crawl ended.
+  std::string limited_by;          // One of `limit_names`, or empty when idle.
+  std::string explanation;         // The limit in a sentence, or why the crawl ended.
+  bool incomplete = false;         // The last run ended without most of what was asked for.
+  std::vector<std::string> notes;  // What else a user should know of the last run, a sentence or two each.
   std::vector<HostActivity> longest_tails;
   std::vector<HostActivity> busiest_hosts;
   std::vector<HostActivity> slowest_hosts;

@@ -2,10 +2,21 @@
 
 #include <fmt/core.h>
 
+#include "core/text.hpp"
+
 namespace weft::web {
 namespace {
 
-// Label values are our own names and numbers, so none needs escaping.
+// A host name may hold a quote, and is read from a file that anyone may have changed.
+std::string escaped_label(std::string_view value) {
+  std::string escaped;
+  for (const char c : printable(value)) {
+    if (c == '"' || c == '\\') escaped += '\\';
+    escaped += c;
+  }
+  return escaped;
+}
+
 class Exposition {
  public:
   // By convention, only a counter's name ends in "_total".
@@ -16,7 +27,7 @@ class Exposition {
   }
 
   void sample(std::string_view label, std::string_view label_value, double value) {
-    text_ += fmt::format("weft_{}{{{}=\"{}\"}} {}\n", name_, label, label_value, value);
+    text_ += fmt::format("weft_{}{{{}=\"{}\"}} {}\n", name_, label, escaped_label(label_value), value);
   }
 
   void single(std::string_view name, std::string_view help, double value) {
@@ -51,8 +62,22 @@ void add_activity(Exposition& out, const Activity& activity) {
   out.single("requests_in_flight", "Requests under way.", activity.in_flight);
   out.single("active_hosts", "Hosts being crawled.", activity.active_hosts);
   out.family("limited_by", "1 for what limits the crawl.");
-  for (const std::string_view limit : {"politeness", "dns", "network", "parsing", "disk", "cluster"})
-    out.sample("limit", limit, activity.limited_by == limit);
+  for (const std::string_view limit : limit_names) out.sample("limit", limit, activity.limited_by == limit);
+  out.single("incomplete", "1 if the last run ended without most of what was asked for.",
+             activity.incomplete);
+}
+
+void add_hosts(Exposition& out, const Activity& activity) {
+  const auto add = [&](std::string_view name, std::string_view help, const auto& hosts, auto member) {
+    if (!hosts.empty()) out.family(name, help);
+    for (const HostActivity& host : hosts) out.sample("host", host.host, host.*member);
+  };
+  add("host_pages", "URLs tried at each of the busiest hosts.", activity.busiest_hosts,
+      &HostActivity::fetched);
+  add("host_queued_urls", "URLs in each of the longest queues.", activity.longest_tails,
+      &HostActivity::queued);
+  add("host_seconds_left", "The time that each of the longest queues will take.", activity.longest_tails,
+      &HostActivity::tail_seconds);
 }
 
 void add_shards(Exposition& out, const std::vector<ShardActivity>& shards) {
@@ -75,6 +100,7 @@ std::string to_metrics(const CrawlStatus& status, const search::Coverage& index)
     out.sample("state", state, status.state == state);
   add_totals(out, status.totals);
   add_activity(out, status.activity);
+  add_hosts(out, status.activity);
   if (!status.activity.shards.empty()) add_shards(out, status.activity.shards);
   out.single("index_pages", "Pages in the search index.", index.pages);
   out.single("index_pending_records", "Records that the search index has yet to take in.",

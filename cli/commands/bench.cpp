@@ -54,7 +54,7 @@ int bench(const Arguments& arguments) {
              with_commas(options.pages), with_commas(options.hosts));
 
   const SignalGuard signals;
-  Crawl crawl(site.config(arguments.text("--output"), overrides(arguments)));
+  Crawl crawl(site.config(output_directory(arguments), overrides(arguments)));
   Meter meter(site.web());
   const CrawlSummary summary = run_with_progress(crawl, signals);
   const Measurement measured = meter.finish();

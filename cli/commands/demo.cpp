@@ -100,7 +100,7 @@ int demo(const Arguments& arguments) {
                              .tls = true,
                              .latency = std::chrono::milliseconds(10)});
   const fs::path directory =
-      arguments.has("--output") ? fs::path(arguments.text("--output")) : usual_directory();
+      arguments.has("--output") ? fs::path(output_directory(arguments)) : usual_directory();
   const SignalGuard signals;
   say(fmt::format(
       "A tour of Weft, on a made-up web of {} pages with its own DNS and TLS. Nothing leaves this machine.",

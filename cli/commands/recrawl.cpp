@@ -1,4 +1,5 @@
 #include "cli/run_crawl.hpp"
+#include "cli/setting_flags.hpp"
 #include "core/error.hpp"
 
 namespace weft::cli {
@@ -8,7 +9,7 @@ int recrawl(const Arguments& arguments) {
   const auto older_than = parse_duration(arguments.text("--older-than", "0"));
   if (!older_than) throw UsageError("--older-than takes a duration, such as 90m, 12h or 7d");
   const SignalGuard signals;
-  Crawl crawl(arguments.text("DIR"), arguments.list("--set"), warn);
+  Crawl crawl = reopen_crawl(arguments);
   crawl.recrawl(*older_than);
   return run_crawl(crawl, signals);
 }
@@ -16,13 +17,12 @@ int recrawl(const Arguments& arguments) {
 }  // namespace
 
 Command recrawl_command() {
-  return {
-      "recrawl",
-      "Fetch a crawl's pages again, if they have changed",
-      {{.name = "DIR", .help = "The crawl", .required = true},
-       {.name = "--older-than", .value = "DURATION", .help = "Only the pages fetched longer ago than this"},
-       set_parameter()},
-      recrawl};
+  return {"recrawl", "Fetch a crawl's pages again, if they have changed",
+          with_setting_parameters({{.name = "DIR", .help = "The crawl", .required = true},
+                                   {.name = "--older-than",
+                                    .value = "DURATION",
+                                    .help = "Only the pages fetched longer ago than this"}}),
+          recrawl};
 }
 
 }  // namespace weft::cli

@@ -61,13 +61,19 @@ int status(const Arguments& arguments) {
     fmt::print("{}\n", to_json(found));
     return 0;
   }
-  fmt::print("{}: {}\n{}{}", printable(directory), found.state, totals_text(found.totals), rates_text(found));
+  const bool incomplete = found.state != "running" && found.activity.incomplete;
+  fmt::print("{}: {}{}\n{}{}", printable(directory), found.state, incomplete ? ", incomplete" : "",
+             totals_text(found.totals), rates_text(found));
   if (found.state != "running" && !found.activity.explanation.empty()) {
-    fmt::print("{}", labelled("Last run", printable(found.activity.explanation)));
+    fmt::print("{}{}", labelled("Last run", printable(found.activity.explanation)),
+               notes_text(found.activity.notes));
   }
   print_tails(found.activity.longest_tails);
   print_shards(found.activity.shards);
   if (found.state == "stopped") fmt::print("To go on: weft resume {}\n", printable(shell_quoted(directory)));
+  if (found.state == "finished" && incomplete)
+    fmt::print("To fetch what is missing: weft resume {} --retry-failed\n",
+               printable(shell_quoted(directory)));
   return 0;
 }
 

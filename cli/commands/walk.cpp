@@ -79,13 +79,14 @@ int walk(const Arguments& arguments) {
   const SignalGuard signals;
   const bool temporary = !arguments.has("--output");
   const std::string directory =
-      temporary ? make_temporary_directory("weft-walk").string() : arguments.text("--output");
+      temporary ? make_temporary_directory("weft-walk").string() : output_directory(arguments);
   config.settings.output = directory;
   auto crawl = make_crawl(config, temporary);
   const CrawlSummary summary = signals.run(*crawl, {.discovered = report});
 
   if (summary.ending != Ending::finished) fmt::print(stderr, "{}\n", printable(summary.explanation));
-  if (summary.ending == Ending::stopped || summary.ending == Ending::outage) {
+  if (summary.ending == Ending::stopped || summary.ending == Ending::outage ||
+      summary.ending == Ending::login_lost) {
     fmt::print(stderr, "To go on, and then see the tree:\n  weft resume {0}\n  weft walk {0}\n",
                printable(shell_quoted(directory)));
   } else {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 #include <utility>
@@ -28,7 +29,8 @@ class Assignments {
     const Value* earlier = find(name);
     if (earlier != nullptr && value.line != 0)
       value.refuse(fmt::format("is also set on line {}", earlier->line));
-    // The first `--set list=item` replaces the list, and further ones add to it.
+    // The first `--set list=item` replaces the list, and further ones add to it. A flag such as --exclude
+    // always adds, so that it never lets in what the file kept out.
     const bool is_item =
         key->is_list && value.line == 0 && value.kind == Value::Kind::scalar && !value.scalar.empty();
     if (!is_item) {
@@ -36,9 +38,15 @@ class Assignments {
       values_[name] = std::move(value);
       return;
     }
-    if (growing_.insert(name).second)
-      values_[name] = {.kind = Value::Kind::list, .key = name, .source = value.source};
-    values_[name].items.push_back(std::move(value));
+    if (growing_.insert(name).second) {
+      Value list{.kind = Value::Kind::list, .key = name, .source = value.source};
+      if (earlier != nullptr && !value.source->takes_any_key) {
+        for (const Value* item : earlier->list()) list.items.push_back(*item);
+      }
+      values_[name] = std::move(list);
+    }
+    std::vector<Value>& items = values_[name].items;
+    if (std::ranges::count(items, value.scalar, &Value::scalar) == 0) items.push_back(std::move(value));
   }
 
   const Value* find(const std::string& name) const {

@@ -20,6 +20,14 @@ void CrawlHealth::note_page(std::string_view url, bool first_in_block) {
   origins_.emplace_back(origin);
 }
 
+void CrawlHealth::note(const notice::LoginSuspect& suspect) {
+  if (!suspect.is_unconfirmed) {
+    suspect_logins_.erase(suspect.host);
+  } else {
+    suspect_logins_[suspect.host] = suspect.evidence;
+  }
+}
+
 void CrawlHealth::save(CrawlStore& store) const {
   store.set_value(meta_key::network_proven, network_.proven());
   Buffer out;

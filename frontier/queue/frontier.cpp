@@ -255,6 +255,13 @@ void Frontier::offer_sitemaps(const notice::Robots& robots) {
 
 void Frontier::handle(const notice::Pause& pause) { host_memory::remember(store_.txn(), pause); }
 
+void Frontier::handle(const Reference& reference) { host_memory::remember(store_.txn(), reference); }
+
+void Frontier::handle(const notice::Refund& refund) {
+  budget_.give(refund.pages);
+  budget_grew_ = true;
+}
+
 void Frontier::handle(RobotsHop& hop) {
   const UrlView url(hop.url);
   std::string host(url.host());
@@ -281,6 +288,10 @@ void Frontier::send(std::string host, Delivery::Body body) {
   for (CachedRobots& robots : memory.robots) {
     if (robots.fetched_at < robots_valid_from_) robots.fetched_at = {};
   }
+  // The settings may have been tightened since a reference was fetched.
+  std::erase_if(memory.references, [&](const Reference& reference) {
+    return rules_.veto(UrlView(reference.url), Purpose::page, {.parent = reference.url}).has_value();
+  });
   deliveries_.push_back({std::move(host), std::move(memory), std::move(body)});
 }
 

@@ -83,8 +83,7 @@ class Frontier {
   const KnownUrls& known() const { return admission_.known(); }
   NetworkHealth& network() { return health_.network(); }
 
-  // See CrawlHealth::outage().
-  const std::optional<std::string>& outage() const { return health_.outage(); }
+  const CrawlHealth& health() const { return health_; }
   // Whether nothing is queued and no rescan can add to the queues.
   bool exhausted() const { return drained() && !scope_grew_; }
   bool at_page_limit() const;
@@ -120,6 +119,10 @@ class Frontier {
   void handle(const notice::Robots& robots);
   void handle(const notice::Pause& pause);
   void handle(const notice::Outage& outage) { health_.note_outage(outage.error); }
+  void handle(const notice::Refund& refund);
+  void handle(const notice::LoginLost& lost) { health_.note(lost); }
+  void handle(const notice::LoginSuspect& suspect) { health_.note(suspect); }
+  void handle(const Reference& reference);
   void handle(RobotsHop& hop);
   void handle(RobotsHopResult& result);
 

@@ -6,6 +6,7 @@ namespace weft::host_memory {
 namespace {
 
 constexpr size_t most_origins = 8;
+constexpr uint64_t references_tag = 1;
 
 void save(Transaction& txn, HostId host, const HostMemory& memory) {
   Buffer out;
@@ -15,6 +16,15 @@ void save(Transaction& txn, HostId host, const HostMemory& memory) {
     wire::put_text(out, robots.origin);
     wire::put_text(out, robots.rules);
     wire::put_time(out, robots.fetched_at);
+  }
+  if (!memory.references.empty()) {
+    Buffer list;
+    for (const Reference& reference : memory.references) {
+      wire::put_text(list, reference.url);
+      wire::put_number(list, static_cast<uint64_t>(reference.proof));
+    }
+    wire::put_text(out, "");
+    wire::TaggedWriter(out).text(references_tag, list.view());
   }
   txn.put(Table::hosts, wire::key(host), out.view());
 }
@@ -31,7 +41,10 @@ HostMemory load(const Transaction& txn, HostId host) {
     if (origin.empty()) break;  // An empty origin ends the list, and tagged fields follow it.
     memory.robots.push_back({std::string(origin), std::string(in.text()), in.time()});
   }
-  wire::skip_tagged_fields(in);
+  for (wire::Reader list(wire::TaggedFields(in).text(references_tag)); !list.done();) {
+    memory.references.push_back(
+        {std::string(list.text()), list.below<Proof>(static_cast<uint64_t>(Proof::login) + 1)});
+  }
   return memory;
 }
 
@@ -53,6 +66,17 @@ void remember(Transaction& txn, const CachedRobots& robots) {
   std::erase_if(memory.robots, [&](const CachedRobots& old) { return old.origin == robots.origin; });
   if (memory.robots.size() == most_origins) memory.robots.erase(memory.robots.begin());
   memory.robots.push_back(robots);
+  save(txn, host, memory);
+}
+
+void remember(Transaction& txn, const Reference& reference) {
+  const UrlView url(reference.url);
+  const HostId host = host_id(url.host());
+  HostMemory memory = load(txn, host);
+  std::erase_if(memory.references,
+                [&](const Reference& old) { return UrlView(old.url).origin() == url.origin(); });
+  if (memory.references.size() == most_origins) memory.references.erase(memory.references.begin());
+  memory.references.push_back(reference);
   save(txn, host, memory);
 }
 

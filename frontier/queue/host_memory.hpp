@@ -9,5 +9,6 @@ namespace weft::host_memory {
 HostMemory load(const Transaction& txn, HostId host);
 void remember(Transaction& txn, const notice::Pause& pause);
 void remember(Transaction& txn, const CachedRobots& robots);
+void remember(Transaction& txn, const Reference& reference);
 
 }  // namespace weft::host_memory

@@ -1,5 +1,7 @@
 // How a host is described in `weft status` and on the dashboard.
 
+#include <fmt/core.h>
+
 #include "frontier/schedule/host_state.hpp"
 
 namespace weft {
@@ -8,7 +10,15 @@ Duration HostState::mean_response() const {
   return responses_ == 0 ? Duration() : response_time_ / static_cast<int64_t>(responses_);
 }
 
+const OriginState* HostState::origin_in_trouble() const {
+  for (const OriginState& origin : origins_) {
+    if (origin.breaker.state() == CircuitBreaker::State::open && origin.has_jobs()) return &origin;
+  }
+  return nullptr;
+}
+
 Wait HostState::wait(Instant now) const {
+  if (origin_in_trouble() != nullptr) return Wait::recovery;
   if (rest_until_ > now) return Wait::rest;
   for (const OriginState& origin : origins_) {
     if (!origin.health.is_failing() || !origin.has_jobs()) continue;
@@ -20,18 +30,32 @@ Wait HostState::wait(Instant now) const {
     }
   }
   if (resolving_) return Wait::address;
+  const auto only_retries = [](const OriginState& origin) {
+    return origin.ready.empty() && !origin.retries.empty();
+  };
+  if (std::ranges::any_of(origins_, only_retries)) return Wait::retry;
   const Duration current = in_flight_ > 0 ? now - last_contact_ : Duration();
   return std::max(mean_response(), current) > delay() ? Wait::responses : Wait::delay;
 }
 
+Duration HostState::slowdown() const {
+  Duration most{};
+  for (const OriginState& origin : origins_) most = std::max(most, origin.breaker.slowdown());
+  return most;
+}
+
 HostActivity HostState::figures(Instant now) const {
-  const double overlap = delay() > Duration() ? 1 : context_.settings.politeness.connections_per_host;
-  const Duration rest = rest_until_ > now ? rest_until_ - now : Duration();
-  return {{},
-          queued_,
-          responses_,
-          to_seconds(mean_response()) * 1000,
-          to_seconds(rest) + static_cast<double>(queued_) * to_seconds(mean_response() + delay()) / overlap};
+  const Duration gap = delay() + slowdown();
+  const double overlap = gap > Duration() ? 1 : context_.settings.politeness.connections_per_host;
+  Instant resumes = std::max(now, rest_until_);
+  if (const OriginState* troubled = origin_in_trouble())
+    resumes = std::max(resumes, troubled->breaker.not_before());
+  HostActivity figures{.fetched = responses_,
+                       .mean_ms = to_seconds(mean_response()) * 1000,
+                       .wait_seconds = to_seconds(resumes - now),
+                       .seconds_per_url = to_seconds(mean_response() + gap) / overlap};
+  figures.set_queued(std::max<uint64_t>(queued_, 1));
+  return figures;
 }
 
 HostActivity HostState::activity(Instant now) const {
@@ -43,11 +67,21 @@ HostActivity HostState::activity(Instant now) const {
       break;
     case Wait::responses: activity.waiting_for = "its responses"; break;
     case Wait::retry: activity.waiting_for = "another try after a failure"; break;
+    case Wait::recovery: {
+      const CircuitBreaker& breaker = origin_in_trouble()->breaker;
+      const Duration left = context_.settings.fetch.max_outage - (now - breaker.opened_at());
+      activity.waiting_for =
+          fmt::format("its recovery: even a URL that had worked {}, and it is set aside in {}",
+                      breaker.trouble(), describe(std::max(left, Duration())));
+      break;
+    }
     case Wait::address: activity.waiting_for = "its address"; break;
     case Wait::resolver: activity.waiting_for = "the resolver"; break;
     case Wait::network: activity.waiting_for = "the network"; break;
     default: activity.waiting_for = (delay() == crawl_delay_ ? "Crawl-delay " : "delay ") + describe(delay());
   }
+  if (wait(now) == Wait::delay && slowdown() > Duration())
+    activity.waiting_for += fmt::format(", and {} more after trouble", describe(slowdown()));
   return activity;
 }
 

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "core/settings.hpp"
+#include "frontier/health/examiner.hpp"
 #include "frontier/health/network_health.hpp"
 #include "frontier/messages.hpp"
 #include "frontier/page_budget.hpp"
@@ -36,6 +37,7 @@ struct HostContext {
   Epoch epoch;
   std::mt19937_64 random;
   ContentDecoder decoder;
+  Examiner examiner{settings};
 
   std::vector<Notice> notices;
   std::vector<Fetched> fetched;

@@ -12,10 +12,6 @@
 namespace weft {
 namespace {
 
-using namespace std::chrono_literals;
-
-// An origin that was given up on is tried again after this long, if it is still getting URLs.
-constexpr Duration give_up_time = 1h;
 // A host is set aside after this many 429s or 503s in a row. At the default retry delay they take an hour.
 constexpr uint32_t most_refusals = 50;
 // A rest that the host gave no length for grows with each refusal, but only this many times.
@@ -25,7 +21,7 @@ constexpr uint32_t most_rest_steps = 5;
 bool http_may_work(Failure failure) {
   return failure == Failure::refused || failure == Failure::unreachable ||
          failure == Failure::connect_timeout || failure == Failure::tls_handshake ||
-         failure == Failure::proxy_refused;
+         failure == Failure::proxy_refused || failure == Failure::timeout;
 }
 
 }  // namespace
@@ -42,9 +38,13 @@ void HostState::complete(Permit permit, Response response, Instant now) {
 
   --in_flight_;
   last_contact_ = now;
+  if (response.status != 0 || response.failure == Failure::timeout) {
+    ++responses_;
+    response_time_ += response.elapsed;
+  }
   if (response.status != 0) {
     context_.network.answered(name_, permit.started);
-    note_response(response, now);
+    note_response(response, permit.is_for<ask::Check>(), now);
   }
   if (permit.is_for<ask::Probe>()) return;
   if (auto* hop = std::get_if<RobotsHop>(&permit.reason)) {
@@ -60,23 +60,33 @@ void HostState::complete(Permit permit, Response response, Instant now) {
     asked.probe_target = {asked.name + "/robots.txt", permit.trusted};
   }
   if (auto* job = std::get_if<FetchJob>(&permit.reason)) {
-    complete_job(asked, std::move(*job), std::move(response), now);
+    complete_job(asked, std::move(*job), std::move(response), permit.started, now);
+  } else if (permit.is_for<ask::Check>()) {
+    complete_check(asked, response, now);
+  } else if (response.status == 403 && asked.rules) {
+    // A host that has banned the crawler refuses its robots.txt too, which must not lift the rules.
+    asked.awaiting_rules = false;
+    asked.rules_expire = now + give_up_time;
+    asked.health.recover();
   } else {
     complete_robots(asked, read_robots_reply(response, permit.url, context_.decoder), 0, now);
   }
 }
 
-// Counts a response of any kind, and starts a rest if it asks for one.
-void HostState::note_response(const Response& response, Instant now) {
-  ++responses_;
-  response_time_ += response.elapsed;
-  refusals_ = asks_for_rest(response.status) ? refusals_ + 1 : 0;
-  // RFC 9110 10.2.3 lets a redirect ask for a wait too.
-  if (refusals_ == 0 && !(response.status / 100 == 3 && response.retry_after)) return;
-  const Duration default_rest =
-      backoff(context_.settings.fetch.retry_delay, std::min(refusals_, most_rest_steps), context_.random());
-  rest_until_ =
-      std::max(rest_until_, now + response.retry_after.value_or(std::min(default_rest, longest_wait / 2)));
+// Starts a rest if the response asks for one.
+void HostState::note_response(const Response& response, bool is_check, Instant now) {
+  Duration rest = response.retry_after.value_or(Duration());
+  if (asks_for_rest(response.status)) {
+    // Retry-After is only the least wait, so "Retry-After: 0" does not turn the backoff off.
+    const Duration own = backoff(context_.settings.fetch.retry_delay, std::min(++refusals_, most_rest_steps),
+                                 context_.random());
+    rest = std::max(rest, std::min(own, longest_wait / 2));
+  } else {
+    if (!is_check) refusals_ = 0;
+    // RFC 9110 10.2.3 lets a redirect ask for a wait too.
+    if (response.status / 100 != 3 || !response.retry_after) return;
+  }
+  rest_until_ = std::max(rest_until_, now + rest);
   context_.notices.emplace_back(
       notice::Pause{id_, {context_.epoch.to_wall(now), context_.epoch.to_wall(rest_until_)}});
   if (refusals_ >= most_refusals) {
@@ -84,24 +94,25 @@ void HostState::note_response(const Response& response, Instant now) {
   }
 }
 
-void HostState::complete_job(OriginState& origin, FetchJob job, Response response, Instant now) {
+void HostState::complete_job(OriginState& origin, FetchJob job, Response response, Instant started,
+                             Instant now) {
   if (concerns_origin(response.failure)) {
     origin.retry(std::move(job), now);
     origin_failed(origin, response.failure, response.error, false, now);
-    return;
+  } else if (job.provenance->scheme_guessed && !origin.health.has_answered() &&
+             http_may_work(response.failure)) {
+    skip(std::move(job), {SkipReason::https_unavailable, response.error});
+  } else {
+    origin.health.recover();
+    judge(origin, std::move(job), std::move(response), started, now);
   }
-  origin.health.recover();
-  const FetchSettings& fetch = context_.settings.fetch;
-  const bool rest_is_too_long = response.retry_after.value_or(Duration()) >= longest_wait;
-  if (job.attempts >= retries_for(response, fetch.retries) || rest_is_too_long) {
-    finish(std::move(job), std::move(response));
-    return;
-  }
+}
+
+void HostState::retry_later(OriginState& origin, FetchJob job, const Response& response, Instant now) {
   ++job.attempts;
   job.last_status = response.status >= 400 ? response.status : 0;
-  const Duration wait =
-      response.retry_after.value_or(backoff(fetch.retry_delay, job.attempts, context_.random()));
-  origin.retry(std::move(job), now + wait);
+  const Duration wait = backoff(context_.settings.fetch.retry_delay, job.attempts, context_.random());
+  origin.retry(std::move(job), now + std::max(wait, response.retry_after.value_or(Duration())));
 }
 
 void HostState::complete_robots(OriginState& origin, RobotsReply reply, uint8_t hops, Instant now) {

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "core/logins.hpp"
 #include "frontier/schedule/retry_policy.hpp"
 
 namespace weft {
@@ -17,10 +18,17 @@ HostState::HostState(std::string name, const HostMemory& memory, HostContext& co
     : context_(context),
       name_(std::move(name)),
       id_(host_id(name_)),
+      has_login_(has_login_at(context.settings, name_)),
       last_contact_(context.epoch.quiet_since) {
   const Rest& rest = memory.rest;
   rest_until_ = std::min(context.epoch.to_instant(rest.from), now) + (rest.until - rest.from);
   for (const CachedRobots& cached : memory.robots) recall(cached, &cached == &memory.robots.back(), now);
+  for (Reference reference : memory.references) {
+    if (!has_login_) reference.proof = std::min(reference.proof, Proof::page);
+    if (reference.proof == Proof::login) login_.note_proof();
+    OriginState& known = origin(UrlView(reference.url).origin());
+    known.breaker.recall(std::move(reference));
+  }
 }
 
 void HostState::recall(const CachedRobots& cached, bool is_latest, Instant now) {
@@ -91,16 +99,27 @@ bool HostState::needs_rules(const OriginState& origin, Instant now) const {
   return context_.settings.politeness.robots && now >= origin.rules_expire;
 }
 
+// When one of the origin's jobs can next start, going by the jobs alone.
+std::optional<Instant> HostState::next_job_at(const OriginState& origin, Instant now) const {
+  if (!origin.ready.empty() && (origin.ready.front().charge != Charge::due || context_.budget.available()))
+    return now;
+  if (!origin.retries.empty()) return std::max(now, origin.retries.front().at);
+  return std::nullopt;
+}
+
 // When the origin next has a request to make, leaving the host's delay and rest aside.
 std::optional<Instant> HostState::work_at(const OriginState& origin, Instant now) const {
-  if (origin.awaiting_rules || origin.given_up) return std::nullopt;
-  // An origin that is failing is tried with one request at a time.
-  if (origin.health.is_failing() && origin.in_flight > 0) return std::nullopt;
-  const Instant earliest = std::max(now, origin.health.not_before());
-  if (!origin.ready.empty() && (origin.ready.front().charge != Charge::due || context_.budget.available()))
-    return earliest;
-  if (!origin.retries.empty()) return std::max(earliest, origin.retries.front().at);
-  return std::nullopt;
+  const CircuitBreaker& breaker = origin.breaker;
+  if (origin.awaiting_rules || origin.given_up || !origin.has_jobs() ||
+      breaker.state() == CircuitBreaker::State::logged_out) {
+    return std::nullopt;
+  }
+  // An origin that is failing or in doubt is tried with one request at a time.
+  const bool is_in_doubt = breaker.state() != CircuitBreaker::State::closed;
+  if ((origin.health.is_failing() || is_in_doubt) && origin.in_flight > 0) return std::nullopt;
+  const auto at = is_in_doubt ? std::max(now, breaker.not_before()) : next_job_at(origin, now);
+  if (!at) return std::nullopt;
+  return std::max({*at, origin.health.not_before(), last_contact_ + delay() + breaker.slowdown()});
 }
 
 void HostState::set_aside_if_wait_too_long(Instant now) {
@@ -126,6 +145,7 @@ std::optional<Instant> HostState::due(Instant now) {
   if (has_side_request()) earliest = now;
   for (OriginState& origin : origins_) {
     end_jobs_without_request(origin, now);
+    settle_held(origin, now);
     if (const auto at = work_at(origin, now)) earliest = std::min(*at, earliest.value_or(*at));
   }
   const uint32_t connections =
@@ -233,7 +253,7 @@ bool HostState::fill_from_origins(Permit& permit, bool resolve_first) {
                                    [&](const OriginState& origin) { return work_at(origin, now) == now; });
   if (chosen == origins_.end()) return false;
   OriginState& origin = *chosen;
-  permit.trusted = (origin.ready.empty() ? origin.retries.front().job : origin.ready.front()).trusted;
+  permit.trusted = origin.trusted;
   if (resolve_first && !looked_up_) {
     permit.url = origin.name + "/";
     permit.reason = ask::Address();
@@ -243,6 +263,8 @@ bool HostState::fill_from_origins(Permit& permit, bool resolve_first) {
     permit.url = origin.name + "/robots.txt";
     permit.reason = ask::Robots();
     origin.awaiting_rules = true;
+  } else if (origin.breaker.state() != CircuitBreaker::State::closed) {
+    fill_for_breaker(origin, permit);
   } else if (auto job = next_job(origin, now)) {
     permit.url = job->url;
     permit.reason = std::move(*job);
@@ -260,7 +282,13 @@ bool HostState::has_jobs() const {
 
 std::optional<Instant> HostState::idle_from() const {
   if (has_jobs() || has_side_request() || in_flight_ > 0 || resolving_) return std::nullopt;
-  return next_allowed();
+  Instant from = next_allowed();
+  // If the host were forgotten, its next URLs would wait out fetch.max_outage all over again.
+  for (const OriginState& origin : origins_) {
+    if (origin.given_up && origin.given_up->veto.reason == SkipReason::set_aside)
+      from = std::max(from, origin.given_up->until);
+  }
+  return from;
 }
 
 }  // namespace weft

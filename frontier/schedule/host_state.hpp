@@ -1,5 +1,6 @@
 #pragma once
 
+#include "frontier/health/login_tally.hpp"
 #include "frontier/schedule/host_context.hpp"
 #include "frontier/schedule/origin_state.hpp"
 #include "frontier/schedule/permit.hpp"
@@ -8,13 +9,13 @@
 namespace weft {
 
 // Where most of a host's time goes.
-enum class Wait : uint8_t { delay, rest, responses, retry, address, resolver, network, count };
+enum class Wait : uint8_t { delay, rest, responses, retry, recovery, address, resolver, network, count };
 
 // Decides what one host name is asked next, and when: robots.txt first, the delays, rests and retries, and
 // when to give up. Every job that it is given leaves once, through HostContext, as fetched or as skipped.
 //
-// host_state.cpp chooses requests, host_replies.cpp takes their responses, and host_activity.cpp describes
-// the host for `weft status`.
+// host_state.cpp chooses requests, host_replies.cpp takes their responses, host_trouble.cpp deals with those
+// that may show the host to be in trouble, and host_activity.cpp describes the host for `weft status`.
 class HostState {
  public:
   HostState(std::string name, const HostMemory& memory, HostContext& context, Instant now);
@@ -38,11 +39,14 @@ class HostState {
   std::optional<Instant> idle_from() const;
 
   Wait wait(Instant now) const;
-  // The numbers of activity(), without the cost of making its text.
+  // The numbers of activity(), without the cost of making its text. Its counts are only good enough to choose
+  // the hosts to list; the writer knows the true ones.
   HostActivity figures(Instant now) const;
   HostActivity activity(Instant now) const;
 
  private:
+  using Verdict = CircuitBreaker::Verdict;
+
   void recall(const CachedRobots& cached, bool is_latest, Instant now);
   void take(JobBatch& batch, Instant now);
   void take(RobotsHop& hop, Instant now);
@@ -50,11 +54,13 @@ class HostState {
   void take(ProbeTarget& target, Instant now);
 
   Duration delay() const;
+  Duration slowdown() const;
   Duration mean_response() const;
   Instant next_allowed() const;
   OriginState& origin(std::string_view name);
   bool has_side_request() const { return probe_ || !hops_.empty(); }
   bool needs_rules(const OriginState& origin, Instant now) const;
+  std::optional<Instant> next_job_at(const OriginState& origin, Instant now) const;
   std::optional<Instant> work_at(const OriginState& origin, Instant now) const;
   void set_aside_if_wait_too_long(Instant now);
   bool pay_for(FetchJob& job);
@@ -66,8 +72,9 @@ class HostState {
   void skip(FetchJob job, Veto veto);
   void finish(FetchJob job, Response response);
 
-  void note_response(const Response& response, Instant now);
-  void complete_job(OriginState& origin, FetchJob job, Response response, Instant now);
+  void note_response(const Response& response, bool is_check, Instant now);
+  void complete_job(OriginState& origin, FetchJob job, Response response, Instant started, Instant now);
+  void retry_later(OriginState& origin, FetchJob job, const Response& response, Instant now);
   void complete_robots(OriginState& origin, RobotsReply reply, uint8_t hops, Instant now);
   void adopt_rules(OriginState& origin, std::string_view file, Instant now);
   void origin_failed(OriginState& origin, Failure failure, const std::string& error, bool network_works,
@@ -75,9 +82,21 @@ class HostState {
   void give_up(OriginState& origin, Failure failure, const std::string& error, Instant now);
   void fall_back_to_http(OriginState& origin, const std::string& error);
 
+  Finding examine(OriginState& origin, const FetchJob& job, const Response& response);
+  void judge(OriginState& origin, FetchJob job, Response response, Instant started, Instant now);
+  void complete_check(OriginState& origin, const Response& response, Instant now);
+  void act_on(Verdict verdict, OriginState& origin, Instant evidence_at, Instant now);
+  void record_held(OriginState& origin, Instant ended_by);
+  void put_back(OriginState& origin);
+  void settle_held(OriginState& origin, Instant now);
+  void fill_for_breaker(OriginState& origin, Permit& permit);
+  const OriginState* origin_in_trouble() const;
+
   HostContext& context_;
   std::string name_;
   HostId id_;
+  bool has_login_;
+  LoginTally login_;
   std::list<OriginState> origins_;
 
   // Side requests are made for another origin's sake, or the whole crawl's. They go before the host's jobs.
@@ -96,7 +115,7 @@ class HostState {
   std::string set_aside_;  // Why the host is set aside, or empty if it is not.
 
   uint64_t queued_ = 0;
-  uint64_t responses_ = 0;
+  uint64_t responses_ = 0;  // Requests that timed out count too, since they take time.
   Duration response_time_{};
 };
 

@@ -10,6 +10,7 @@ namespace ask {
 struct Address {};  // Only look the host up, so that its requests can be spaced by address.
 struct Robots {};   // Fetch an origin's robots.txt for its rules.
 struct Probe {};    // Fetch a ProbeTarget, only to see whether an answer comes.
+struct Check {};    // Fetch an origin's Reference, to see whether the origin still works.
 
 }  // namespace ask
 
@@ -20,7 +21,7 @@ struct Permit {
   bool trusted = false;  // See FetchJob.
   Instant started;
   Duration delay{};  // The host's politeness delay.
-  std::variant<FetchJob, RobotsHop, ask::Address, ask::Robots, ask::Probe> reason;
+  std::variant<FetchJob, RobotsHop, ask::Address, ask::Robots, ask::Probe, ask::Check> reason;
 
   template <typename Reason>
   bool is_for() const {

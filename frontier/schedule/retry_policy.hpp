@@ -7,6 +7,9 @@ namespace weft {
 // A host that asks for this long a wait, by Crawl-delay or Retry-After, is set aside.
 inline constexpr Duration longest_wait = std::chrono::hours(1);
 
+// An origin that was given up on is tried again after this long, if it is still getting URLs.
+inline constexpr Duration give_up_time = std::chrono::hours(1);
+
 // RFC 9309 2.4 lets a robots.txt be cached for this long.
 inline constexpr Duration robots_lifetime = std::chrono::hours(24);
 

@@ -23,6 +23,8 @@ RobotsReply read_robots_reply(const Response& response, std::string_view url, Co
       decoder.decode(response.body.view(), response.content_encoding, max_robots_bytes + 1);
   if (body.state == DecodedBody::State::undecodable)
     return {Kind::unavailable, "robots.txt can't be decoded"};
+  if (body.state == DecodedBody::State::damaged && !response.body_capped)
+    return {Kind::unavailable, "robots.txt is cut short or damaged"};
   return {Kind::file, std::string(body.bytes)};
 }
 

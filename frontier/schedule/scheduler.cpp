@@ -32,6 +32,7 @@ void HostSurvey::merge(const HostSurvey& other) {
   for (const auto& host : other.longest_tails) keep_top(longest_tails, host, &HostActivity::tail_seconds);
   for (const auto& host : other.busiest) keep_top(busiest, host, &HostActivity::fetched);
   for (const auto& host : other.slowest) keep_top(slowest, host, &HostActivity::mean_ms);
+  for (const auto& host : other.failing) keep_top(failing, host, &HostActivity::queued);
 }
 
 Scheduler::Scheduler(const Settings& settings, PageBudget& budget, NetworkHealth& network, AddressGate& gate,
@@ -165,7 +166,9 @@ HostSurvey Scheduler::survey(Instant now) const {
     if (host.idle_from()) continue;
     offer(survey.longest_tails, &HostActivity::tail_seconds);
     ++survey.hosts;
-    ++survey.waits[static_cast<size_t>(host.wait(now))];
+    const Wait wait = host.wait(now);
+    ++survey.waits[static_cast<size_t>(wait)];
+    if (wait == Wait::recovery || wait == Wait::retry) offer(survey.failing, &HostActivity::queued);
   }
   return survey;
 }

@@ -17,6 +17,7 @@ struct HostSurvey {
   std::vector<HostActivity> longest_tails;
   std::vector<HostActivity> busiest;
   std::vector<HostActivity> slowest;
+  std::vector<HostActivity> failing;  // Those that wait for a recovery or a retry.
 
   uint64_t waiting_for(Wait wait) const { return waits[static_cast<size_t>(wait)]; }
   // Adds `other`, keeping the first few of each list.

@@ -66,7 +66,8 @@ TEST_F(RealSites, NoActionIsRequestedByAnyWay) {
            link_to("/y/4", "Go", "data-turbo-method=post");
   });
   server.on("/go", redirect("/post.php?id=7&_nonce=abc"));
-  crawl({a()}, {log_in(), "scope.check_links=true", "scope.requisites=true"});
+  const Finished finished = crawl({a()}, {log_in(), "scope.check_links=true", "scope.requisites=true"});
+  EXPECT_TRUE(mentions(finished.err, "7 links were skipped for looking like an action"));
   EXPECT_EQ(pages(),
             (Strings{"a.test/", "a.test/go", "a.test/i.png", "a.test/sql-delete.html", "a.test/y/3"}));
   EXPECT_EQ(skipped(), (Strings{"a.test/leave action", "a.test/post.php?id=7&_nonce=abc action",
@@ -102,7 +103,7 @@ TEST_F(RealSites, AWikisFormsAreCutAndItsArticlesAreNot) {
     }
     return body;
   });
-  crawl({a()});
+  EXPECT_TRUE(mentions(crawl({a()}).err, "were cut: a.test/w.php"));
   EXPECT_EQ(count_pages("?title=") - count_pages("&"), 80);
   EXPECT_LE(pages().size(), 80 + 80);
   EXPECT_TRUE(mentions(field(exported(output(), "skipped").back(), "detail"), "a.test/w.php"));
@@ -212,7 +213,7 @@ TEST_F(RealSites, ASeedThatRedirectsToAPlatformTakesInOnlyItsPart) {
   serve(
       [](const std::string&) { return link_to("/ourclub/news") + link_to("/ourclubhouse") + link_to("/"); });
   server.on("a.test/", redirect(b("/ourclub")));
-  crawl({a()});
+  EXPECT_TRUE(mentions(crawl({a()}).err, "that part of its site joined the scope"));
   const Strings part{"a.test/", "b.test/ourclub", "b.test/ourclub/news"};
   EXPECT_EQ(pages(), part);
   then({"recrawl"});
@@ -228,7 +229,7 @@ TEST_F(RealSites, ASeedThatRedirectsToAPlatformTakesInOnlyItsPart) {
 
 TEST_F(RealSites, ANofollowHomePageIsNamedAndCanBeOverruled) {
   serve([](const std::string&) { return "<meta name=robots content='index, nofollow'>" + link_to("/1"); });
-  crawl({a()});
+  EXPECT_TRUE(mentions(crawl({a()}).err, "politeness.robots=false"));
   EXPECT_EQ(skipped(), Strings{"a.test/1 nofollow"});
   then({"resume", "--set", "politeness.robots=false"});
   EXPECT_EQ(pages(), (Strings{"a.test/", "a.test/1"}));

@@ -76,6 +76,8 @@ class SchedulerTest : public testing::Test {
   std::map<std::string, Response> fetched;
   std::map<std::string, Veto> skipped;
   std::vector<notice::Pause> pauses;
+  std::string lost_login;
+  std::string suspect_login;
   bool outage = false;
 
  private:
@@ -100,6 +102,8 @@ class SchedulerTest : public testing::Test {
                           now_);
     }
     if (const auto* pause = std::get_if<notice::Pause>(&notice)) pauses.push_back(*pause);
+    if (const auto* lost = std::get_if<notice::LoginLost>(&notice)) lost_login = lost->evidence;
+    if (const auto* suspect = std::get_if<notice::LoginSuspect>(&notice)) suspect_login = suspect->evidence;
     outage |= std::holds_alternative<notice::Outage>(notice);
   }
 

@@ -3,6 +3,7 @@
 #include <cassert>
 
 #include "core/text.hpp"
+#include "parser/media_type.hpp"
 #include "parser/page_parser.hpp"
 
 namespace weft {
@@ -47,6 +48,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
                                                 "text/html; charset=shift_jis", "application/xhtml+xml"};
   static const Url url = Url::parse("https://a.test/b/c?d").value();
   const std::string_view page(reinterpret_cast<const char*>(data) + 1, size - 1);
+  if (has_xhtml_root(page)) assert(page.find('<') != std::string_view::npos);
   for (const ParserEngine engine : {ParserEngine::fast, ParserEngine::gumbo}) {
     PageParser parser({.engine = engine, .requisites = (data[0] & 4) != 0});
     Content content;

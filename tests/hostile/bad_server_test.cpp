@@ -174,7 +174,7 @@ TEST_F(BadHostTest, AnAbsurdRetryAfterSetsTheHostAside) {
 TEST_F(BadHostTest, AHostThatOnlyRefusesIsSetAsideWithARecordOfEachTry) {
   server.on("a.test/", page_linking(numbered_paths(80)));
   for (const std::string& path : numbered_paths(80)) server.on(path, failure(503).with("Retry-After", "0"));
-  EXPECT_TRUE(mentions(crawl({url("/")}).err, "--retry-failed"));
+  EXPECT_TRUE(mentions(crawl({url("/")}, {"fetch.retry_delay=1ms"}, 1).err, "--retry-failed"));
   const Strings recorded = pages();
   for (const std::string& path : numbered_paths(80))
     EXPECT_EQ(server.hits(path) > 0, std::ranges::count(recorded, "a.test" + path) == 1) << path;

@@ -28,6 +28,7 @@
  *   bytes: number, running_ms: number, outcomes: Record<string, number>,
  *   skip_reasons: Record<string, number>, pages_per_second: number, bytes_per_second: number,
  *   in_flight: number, active_hosts: number, limited_by: ?string, explanation: ?string,
+ *   incomplete: boolean, notes: string[],
  *   longest_tails: Host[], busiest_hosts: Host[], slowest_hosts: Host[], shards: Shard[], history: Sample[],
  *   index: Index}} Status
  */

@@ -6,13 +6,15 @@ import { onStatus } from "./status.js";
 /** @import {Host, Shard, Status} from "./api.js" */
 
 /** @param {Status} status */
-function heading({ name, state, limited_by, explanation }) {
-  const verdict = limited_by ? `Limited by ${words(limited_by)}` : state;
+function heading({ name, state, limited_by, explanation, incomplete, notes }) {
+  const ending = incomplete && state !== "running" ? "incomplete" : state;
+  const verdict = limited_by ? `Limited by ${words(limited_by)}` : ending;
   return html(
     "header",
     { class: "heading" },
     html("h1", {}, name),
-    html("p", {}, html("span", { class: "badge", "data-kind": state }, verdict), explanation),
+    html("p", {}, html("span", { class: "badge", "data-kind": ending }, verdict), explanation),
+    ...notes.map((note) => html("p", { class: "muted" }, note)),
   );
 }
 
@@ -96,6 +98,7 @@ function hosts({ busiest_hosts, slowest_hosts, longest_tails }) {
     table("Slowest hosts", slowest_hosts, { Host, Fetched, Response: (row) => duration(row.mean_ms) }),
     table("Longest queues", longest_tails, {
       Host,
+      Queued,
       "Time left": (row) => duration(row.tail_seconds * 1000),
       "Waits for": (row) => row.waiting_for,
     }),

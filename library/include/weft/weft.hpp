@@ -73,8 +73,10 @@ struct CrawlResult {
     page_limit,
     time_limit,
     stopped,
-    outage,          // The network stayed away for longer than fetch.max_outage.
-    nothing_fetched  // No seed could be fetched.
+    outage,           // The network stayed away for longer than fetch.max_outage.
+    nothing_fetched,  // No seed could be fetched.
+    incomplete,       // It finished or met a limit, but most of what was asked for could not be fetched.
+    login_lost        // A login stopped working. The URLs that need it are still queued.
   };
 
   Ending ending = Ending::finished;
@@ -116,6 +118,10 @@ class WEFT_API Crawler {
 
   // Crawls until there is an ending, with everything saved. Another call goes on from there.
   CrawlResult run();
+  // What else a user should know of the last run, a sentence or two each, which may hold crawled text.
+  const std::vector<std::string>& notes() const;
+  // Has the next run ask again for the URLs that failed or were set aside, which mends an incomplete crawl.
+  void retry_failed();
 
   // Ends the current run, or else the next. Safe from a callback, any thread and a signal handler.
   void stop() noexcept;

@@ -1,0 +1,63 @@
+#include "cli/setting_flags.hpp"
+
+#include "cli/run_crawl.hpp"
+#include "engine/config/value.hpp"
+
+namespace weft::cli {
+namespace {
+
+struct ShortForm {
+  std::string key;
+  Parameter parameter;
+};
+
+std::vector<ShortForm> short_forms() {
+  return {
+      {"scope.max_depth", {.name = "--depth", .value = "N", .help = "Follow at most N links from a seed"}},
+      {"scope.max_pages", {.name = "--max-pages", .value = "N", .help = "Stop after N pages"}},
+      {"scope.mode",
+       {.name = "--scope", .value = "MODE", .help = "How far to go: prefix, host, site (default) or any"}},
+      {"scope.include",
+       {.name = "--include",
+        .value = "RE",
+        .help = "Follow only the URLs that match one of these patterns",
+        .repeated = true}},
+      {"scope.exclude",
+       {.name = "--exclude",
+        .value = "RE",
+        .help = "Skip the URLs that match this pattern",
+        .repeated = true}},
+      {"politeness.delay",
+       {.name = "--delay", .value = "DURATION", .help = "The wait between requests to a host (default: 1s)"}},
+      {"store.warc", {.name = "--warc", .help = "Archive the responses as WARC"}}};
+}
+
+}  // namespace
+
+std::vector<Parameter> with_setting_parameters(std::vector<Parameter> own) {
+  for (ShortForm& form : short_forms()) own.push_back(std::move(form.parameter));
+  own.push_back(set_parameter());
+  return own;
+}
+
+SettingFlags setting_flags(const Arguments& arguments) {
+  SettingFlags flags;
+  for (const auto& [key, parameter] : short_forms()) {
+    const std::string& flag = parameter.name;
+    if (!arguments.has(flag)) continue;
+    if (!parameter.repeated) {
+      flags.emplace_back(flag, key + "=" + (parameter.value.empty() ? "true" : arguments.text(flag)));
+      continue;
+    }
+    // A pattern is quoted, since one such as [0-9] would otherwise be read as a TOML list.
+    for (const std::string& pattern : arguments.list(flag))
+      flags.emplace_back(flag, key + "=" + config::to_toml(pattern));
+  }
+  return flags;
+}
+
+Crawl reopen_crawl(const Arguments& arguments) {
+  return {arguments.text("DIR"), arguments.list("--set"), warn, setting_flags(arguments)};
+}
+
+}  // namespace weft::cli
