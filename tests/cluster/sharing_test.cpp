@@ -56,7 +56,7 @@ TEST_F(SharingTest, ALinkCheckThatArrivesWithAWiderScopeIsFetchedAsAPage) {
   server.on("/checked", page_linking({"/behind"}));
   server.on("/go", [&](Exchange& exchange) {
     EXPECT_TRUE(eventually([&] { return server.hits("/last") == 1; }));
-    exchange.reply(redirect(far("/landing")));
+    exchange.reply(redirect(far("/")));
   });
   seeds = {server.url(domain_of(0), "/home"), server.url(domain_of(0, 1), "/go")};
   const Strings settings = {"scope.mode=site", "scope.check_links=true"};
