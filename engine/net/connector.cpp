@@ -77,11 +77,22 @@ Awaitable<Connector::Route> Connector::find_route(UrlView url, bool trusted) {
   for (const Address& address : found.addresses) {
     if (trusted || context_.guard.allows(address)) route.addresses.push_back(address);
   }
+  route.late = std::move(found.late);
+  if (route.addresses.empty() && route.late)
+    route.addresses = co_await allowed_of(std::move(route.late), trusted);
   const Address first = route.addresses.empty() ? found.addresses.front() : route.addresses.front();
   if (route.addresses.empty()) route.fault = {Failure::private_address, AddressGuard::refusal(first)};
   route.first = first;
   route.proxy = context_.proxies.choose(url, first);
   co_return route;
+}
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): a coroutine outlives its caller's arguments.
+Awaitable<std::vector<Address>> Connector::allowed_of(std::shared_ptr<LateAnswer> late, bool trusted) {
+  std::vector<Address> addresses = co_await late->wait();
+  std::erase_if(addresses,
+                [&](const Address& address) { return !trusted && !context_.guard.allows(address); });
+  co_return addresses;
 }
 
 Awaitable<Connected> Connector::open(const Request& request, Instant& deadline) {
@@ -91,9 +102,10 @@ Awaitable<Connected> Connector::open(const Request& request, Instant& deadline) 
   if (route.fault) co_return Connected{std::nullopt, false, route.first, std::move(route.fault)};
   deadline += Clock::now() - before_dns;
 
-  Awaitable<Dialled> dialling = route.proxy != nullptr
-                                    ? tunnel(route, url, deadline)
-                                    : dial(executor_, pool_, route.addresses, url.port(), deadline);
+  auto late = route.late ? allowed_of(route.late, request.trusted) : Awaitable<std::vector<Address>>();
+  Awaitable<Dialled> dialling =
+      route.proxy != nullptr ? tunnel(route, url, deadline)
+                             : dial(executor_, pool_, route.addresses, url.port(), deadline, std::move(late));
   Dialled dialled = co_await std::move(dialling);
   if (!dialled.fault && url.secure()) {
     dialled.fault = co_await dialled.stream->start_tls(context_.tls, url, offers_http2(url), deadline);

@@ -36,12 +36,14 @@ class Connector {
     const Proxy* proxy = nullptr;
     std::vector<Address> addresses;  // Those that the guard allows; none if the proxy is to find them.
     std::optional<Address> first;    // The address to report, even if the guard refused it.
+    std::shared_ptr<LateAnswer> late;
     Fault fault;
   };
 
   static std::string pool_key(const Request& request);
   bool offers_http2(UrlView url);
   Awaitable<Route> find_route(UrlView url, bool trusted);
+  Awaitable<std::vector<Address>> allowed_of(std::shared_ptr<LateAnswer> late, bool trusted);
 
   Awaitable<Dialled> tunnel(const Route& route, UrlView url, Instant deadline);
   Awaitable<Dialled> tunnel_to(const Proxy& proxy, std::string host, uint16_t port, Instant deadline);

@@ -33,22 +33,25 @@ error_code open_socket(Socket& socket, asio::ip::tcp protocol) {
 // The connection attempts of one dial(). Their completion handlers may run after the race has ended.
 class Race : public std::enable_shared_from_this<Race> {
  public:
-  Race(const Executor& executor, ConnectionPool& pool, uint16_t port)
-      : pool_(pool), port_(port), attempt_ended_(executor) {}
+  Race(const Executor& executor, ConnectionPool& pool, std::vector<Address> addresses, uint16_t port)
+      : pool_(pool), untried_(std::move(addresses)), port_(port), changed_(executor) {}
 
-  Awaitable<Dialled> run(std::vector<Address> addresses, Instant deadline) {
-    const Duration head_start = std::min(max_head_start, (deadline - Clock::now()) / std::ssize(addresses));
-    auto next = addresses.begin();
-    while (!result_.stream && (next != addresses.end() || !attempts_.empty())) {
-      if (next != addresses.end() && (attempts_.empty() || pool_.has_spare_socket()) && !start(*next++))
-        continue;
+  void expect(Awaitable<std::vector<Address>> late) {
+    expects_more_ = true;
+    spawn(changed_.get_executor(), add_when_known(weak_from_this(), std::move(late)));
+  }
+
+  Awaitable<Dialled> run(Instant deadline) {
+    const Duration head_start = std::min(max_head_start, (deadline - Clock::now()) / std::ssize(untried_));
+    while (!result_.stream && (!untried_.empty() || !attempts_.empty() || expects_more_)) {
+      if (!untried_.empty() && (attempts_.empty() || pool_.has_spare_socket()) && !start_next()) continue;
       const Instant now = Clock::now();
       if (now >= deadline) {
-        note_failure(attempts_.front().address, ETIMEDOUT);
+        if (!attempts_.empty()) note_failure(attempts_.front().address, ETIMEDOUT);
         break;
       }
-      attempt_ended_.expires_at(next == addresses.end() ? deadline : std::min(deadline, now + head_start));
-      co_await attempt_ended_.async_wait(use_nothrow_awaitable);
+      changed_.expires_at(untried_.empty() ? deadline : std::min(deadline, now + head_start));
+      co_await changed_.async_wait(use_nothrow_awaitable);
     }
     co_return std::move(result_);
   }
@@ -61,9 +64,22 @@ class Race : public std::enable_shared_from_this<Race> {
   };
   using Attempts = std::list<Attempt>;
 
-  bool start(const Address& address) {
+  // Late addresses are of the family that has yet to be tried, so they go first.
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): a coroutine outlives its caller's arguments.
+  static Awaitable<> add_when_known(std::weak_ptr<Race> weak, Awaitable<std::vector<Address>> late) {
+    const std::vector<Address> addresses = co_await std::move(late);
+    const auto race = weak.lock();
+    if (!race) co_return;
+    race->untried_.insert(race->untried_.begin(), addresses.begin(), addresses.end());
+    race->expects_more_ = false;
+    race->changed_.cancel();
+  }
+
+  bool start_next() {
+    const Address address = untried_.front();
+    untried_.erase(untried_.begin());
     const asio::ip::tcp::endpoint endpoint = endpoint_of(address, port_);
-    Attempt opened{address, pool_.count_new_socket(), Socket(attempt_ended_.get_executor())};
+    Attempt opened{address, pool_.count_new_socket(), Socket(changed_.get_executor())};
     if (const error_code error = open_socket(opened.socket, endpoint.protocol())) {
       note_failure(address, error.value());
       return false;
@@ -82,12 +98,12 @@ class Race : public std::enable_shared_from_this<Race> {
     } else {
       // Once a socket has waited to connect, Asio asks epoll for writability along with every later wait,
       // which wakes the loop for nothing. Registering the descriptor afresh stops that.
-      Socket socket(attempt_ended_.get_executor(), endpoint_of(attempt->address, port_).protocol(),
+      Socket socket(changed_.get_executor(), endpoint_of(attempt->address, port_).protocol(),
                     attempt->socket.release());
       result_ = {std::make_shared<Stream>(std::move(socket), std::move(attempt->count)), attempt->address};
     }
     attempts_.erase(attempt);
-    attempt_ended_.cancel();
+    changed_.cancel();
   }
 
   // The first failure is the one reported. But "unreachable" often means only that this machine lacks IPv6
@@ -104,8 +120,10 @@ class Race : public std::enable_shared_from_this<Race> {
   }
 
   ConnectionPool& pool_;
+  std::vector<Address> untried_;
+  bool expects_more_ = false;
   uint16_t port_;
-  Timer attempt_ended_;
+  Timer changed_;  // Cancelled when an attempt ends or more addresses come.
   Attempts attempts_;
   Dialled result_;
 };
@@ -113,9 +131,10 @@ class Race : public std::enable_shared_from_this<Race> {
 }  // namespace
 
 Awaitable<Dialled> dial(Executor executor, ConnectionPool& pool, std::vector<Address> addresses,
-                        uint16_t port, Instant deadline) {
-  const auto race = std::make_shared<Race>(executor, pool, port);
-  co_return co_await race->run(std::move(addresses), deadline);
+                        uint16_t port, Instant deadline, Awaitable<std::vector<Address>> late) {
+  const auto race = std::make_shared<Race>(executor, pool, std::move(addresses), port);
+  if (late.valid()) race->expect(std::move(late));
+  co_return co_await race->run(deadline);
 }
 
 }  // namespace weft::net

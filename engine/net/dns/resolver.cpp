@@ -60,6 +60,7 @@ struct Resolver::Lookup {
       }
     }
     if (found.addresses.empty()) found.fault = fault();
+    if (!ipv4.replied || !ipv6.replied) found.late = late;
     return found;
   }
 
@@ -81,6 +82,7 @@ struct Resolver::Lookup {
   Timer reply_came;
   bool finished = false;
   HostAddresses result;
+  std::shared_ptr<LateAnswer> late;
   Timer result_ready;
 };
 
@@ -131,6 +133,7 @@ Awaitable<> Resolver::run(std::shared_ptr<Lookup> lookup) {
   slot_freed_.cancel_one();
   co_await await_replies(*lookup, Instant::max());
 
+  if (!lookup->ipv4.replied || !lookup->ipv6.replied) lookup->late = std::make_shared<LateAnswer>(executor_);
   lookup->result = lookup->conclusion();
   if (lookup->result.fault.failure == Failure::dns_failed) {
     const bool resolver_is_up = co_await server_is_up();
@@ -151,6 +154,11 @@ void Resolver::ask(const std::shared_ptr<Lookup>& lookup, RecordType type) {
     family = {true, std::move(reply)};
     lookup->first_reply_at = std::min(lookup->first_reply_at, Clock::now());
     lookup->reply_came.cancel();
+    if (lookup->late) {
+      std::vector<Address> addresses = family.reply.records.addresses;
+      addresses.resize(std::min(addresses.size(), max_addresses_per_family));
+      lookup->late->deliver(std::move(addresses));
+    }
     if (lookup->finished && family.has_addresses()) remember(*lookup);
   });
 }

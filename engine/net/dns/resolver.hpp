@@ -7,6 +7,7 @@
 
 #include "core/settings.hpp"
 #include "engine/net/dns/dns_channel.hpp"
+#include "engine/net/dns/late_answer.hpp"
 #include "engine/net/fault.hpp"
 #include "engine/net/lru_cache.hpp"
 
@@ -15,6 +16,7 @@ namespace weft::net {
 struct HostAddresses {
   std::vector<Address> addresses;  // In the order to try them: IPv4 first, then the families in turn.
   Fault fault;
+  std::shared_ptr<LateAnswer> late;  // Set if the addresses of one family were not waited for.
 };
 
 // Resolves host names for one event loop, with a cache. Requests for the same name share one look-up.
