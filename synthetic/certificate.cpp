@@ -67,6 +67,10 @@ void Certificate::extend(int id, const std::string& value, const Certificate& is
 void Certificate::sign(const Certificate& issuer) const {
   extend(NID_subject_key_identifier, "hash", issuer);
   if (!is_root_) extend(NID_authority_key_identifier, "keyid", issuer);
+  std::string places;
+  for (const std::string& url : issuer.urls_)
+    places += (places.empty() ? "caIssuers;URI:" : ",caIssuers;URI:") + url;
+  if (!places.empty()) extend(NID_info_access, places, issuer);
   require(X509_sign(x509_.get(), issuer.key_.get(), EVP_sha256()) > 0);
 }
 
@@ -98,6 +102,12 @@ Certificate Certificate::issue_leaf(const std::vector<std::string>& names, Valid
   return made;
 }
 
+Certificate Certificate::published_at(std::vector<std::string> urls) const {
+  Certificate published = *this;
+  published.urls_ = std::move(urls);
+  return published;
+}
+
 Certificate Certificate::without_chain() const {
   Certificate alone = *this;
   alone.chain_.clear();
@@ -109,6 +119,10 @@ std::string Certificate::pem() const {
     PEM_write_bio_X509(out, x509_.get());
     for (const auto& intermediate : chain_) PEM_write_bio_X509(out, intermediate.get());
   });
+}
+
+std::string Certificate::der() const {
+  return written_by([this](BIO* out) { i2d_X509_bio(out, x509_.get()); });
 }
 
 std::string Certificate::key_pem() const {

@@ -25,10 +25,14 @@ class Certificate {
   // `names` are host names, wildcards or IP addresses.
   Certificate issue_leaf(const std::vector<std::string>& names, Validity validity = {}) const;
 
+  // The same authority, whose certificates name these URLs as the places to download it from.
+  Certificate published_at(std::vector<std::string> urls) const;
+
   // The same certificate without its intermediates, as a misconfigured server presents it.
   Certificate without_chain() const;
 
   std::string pem() const;  // This certificate, then its intermediates.
+  std::string der() const;  // This certificate alone.
   std::string key_pem() const;
 
   // Makes the server side of a TLS connection present it.
@@ -43,6 +47,7 @@ class Certificate {
   std::shared_ptr<evp_pkey_st> key_;
   std::shared_ptr<x509_st> x509_;
   std::vector<std::shared_ptr<x509_st>> chain_;
+  std::vector<std::string> urls_;
   bool is_root_;
 };
 

@@ -10,6 +10,8 @@ namespace weft::net {
 struct Fault {
   Failure failure = Failure::none;
   std::string error;
+  // If the server's certificate chain lacks an issuer that has yet to be downloaded, this is its URL.
+  std::string missing_issuer;
 
   explicit operator bool() const { return failure != Failure::none; }
 };

@@ -20,7 +20,7 @@ net::Awaitable<> run_resolve(net::Client& client, std::string url, std::function
 net::Awaitable<> run_fetch(net::Client& client, Request request, std::function<void(Response)> done) {
   co_await net::asio::post(client.executor, net::use_nothrow_awaitable);
   net::Transfer transfer(client, std::move(request));
-  Response response = co_await transfer.run();
+  Response response = co_await transfer.run(client.context.fetch.timeout);
   done(std::move(response));
 }
 // NOLINTEND(performance-unnecessary-value-param)

@@ -9,6 +9,12 @@
 
 namespace weft {
 
+// What a request may carry of the [[access]] tables and the cookie jar.
+enum class Credentials : uint8_t {
+  all,
+  none,  // It is not for a crawled site, so the cookies of its response are ignored too.
+};
+
 struct Request {
   std::string url;  // Canonical.
   // The user typed this host and port as a seed, by IP literal or as localhost, so the guard allows it.
@@ -24,6 +30,7 @@ struct Request {
   std::function<Duration(const Address&)> hold_off;
   // How long to wait before sending again when a kept-alive connection turns out to be dead.
   Duration resend_delay{};
+  Credentials credentials = Credentials::all;
 };
 
 struct Resolution {

@@ -33,6 +33,10 @@ Awaitable<Fault> Stream::start_tls(TlsContext& context, UrlView url, bool offer_
 
 bool Stream::chose_http2() const { return tls_ && tls_->chose_http2(); }
 
+bool Stream::declined_renegotiation() const { return tls_ && tls_->declined_renegotiation(); }
+
+std::string Stream::tls_trouble() const { return tls_ ? tls_->trouble() : ""; }
+
 IoResult Stream::read_some(std::span<char> into) { return tls_ ? tls_->read(into) : read_socket(into); }
 
 IoResult Stream::write_some(std::string_view bytes) {

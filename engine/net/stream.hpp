@@ -27,6 +27,8 @@ class Stream : public std::enable_shared_from_this<Stream> {
 
   Awaitable<Fault> start_tls(TlsContext& context, UrlView url, bool offer_http2, Instant deadline);
   bool chose_http2() const;
+  bool declined_renegotiation() const;
+  std::string tls_trouble() const;  // See TlsClient::trouble().
 
   // These never block. Once a read has emptied the socket, further reads report `wants_read` without a
   // system call, until wait() or expect_input() is called.

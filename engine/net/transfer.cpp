@@ -34,17 +34,19 @@ Transfer::Transfer(Client& client, Request request) : client_(client), request_(
   if (request_.max_body_bytes == 0) request_.max_body_bytes = client.context.fetch.max_body_bytes;
 }
 
-Awaitable<Response> Transfer::run() {
+Awaitable<Response> Transfer::run(Duration timeout) {
   started_ = Clock::now();
-  deadline_ = started_ + client_.context.fetch.timeout;
+  deadline_ = started_ + timeout;
   bool needs_new_connection = false;
   for (int attempts = 1;; ++attempts) {
     const End end = co_await attempt(needs_new_connection);
-    if (end == End::answered || attempts == max_attempts) break;
+    if (end == End::needs_http1 || end == End::needs_http1_later ||
+        (end == End::refused && needs_new_connection))
+      client_.connector.avoid_http2(request_);
+    if (end == End::answered || end == End::needs_http1_later || attempts == max_attempts) break;
     if (end == End::unanswered && needs_new_connection) break;  // Resend once: RFC 9112 9.3.1.
-    if (end == End::needs_http1) client_.connector.avoid_http2(request_);
     // A request that an HTTP/2 server refused may share a connection once more. After that it gets its own,
-    // because the server may allow very few requests on each.
+    // because the server may allow very few requests on each. If that is refused too, HTTP/1.1 is left.
     needs_new_connection = end != End::refused || attempts > 1;
     response_ = Response();
     co_await pause(request_.resend_delay);
@@ -60,6 +62,10 @@ Awaitable<End> Transfer::attempt(bool on_new_connection) {
   Awaitable<Connected> connecting =
       on_new_connection ? connector.open(request_, deadline_) : connector.connect(request_, deadline_);
   Connected connected = co_await std::move(connecting);
+  if (may_download_issuer(connected.fault)) {
+    co_await download_issuer(std::move(connected.fault.missing_issuer));
+    co_return co_await attempt(on_new_connection);
+  }
   response_.address = connected.address;
   if (!connected.handle) {
     response_.failure = connected.fault.failure;
@@ -75,27 +81,55 @@ Awaitable<End> Transfer::attempt(bool on_new_connection) {
     co_await pause(wait);
   }
 
-  const UrlView url(request_.url);
-  const RequestHead head(request_, client_.context.user_agent,
-                         client_.context.access.headers_for(url, connected.address),
-                         client_.cookies.cookies_for(url, now_in_seconds()));
+  const RequestHead head = head_for(connected.address);
   if (request_.keep_wire) response_.wire_request = head.text_without_secrets();
   Exchange exchange(request_, response_, client_.budget, deadline_);
   const End end = co_await connection.exchange(head, exchange);
   if (end == End::refused || end == End::needs_http1) co_return end;
-  if (may_be_stale && suggests_stale_connection(end, response_)) co_return End::unanswered;
-  store_cookies(exchange.reader.head());
-  co_return End::answered;
+  const bool is_final = end == End::needs_http1_later;
+  if (!is_final && may_be_stale && suggests_stale_connection(end, response_)) co_return End::unanswered;
+  if (request_.credentials != Credentials::none) store_cookies(exchange.reader.head());
+  co_return is_final ? end : End::answered;
 }
 
-// A wait for politeness counts neither against the deadline nor as elapsed time.
+// The download of an issuer carries no credentials. It starts no other download, or two could wait for each
+// other.
+bool Transfer::may_download_issuer(const Fault& fault) const {
+  return !fault.missing_issuer.empty() && request_.credentials != Credentials::none &&
+         issuers_downloaded_ < max_issuer_urls;
+}
+
+Awaitable<> Transfer::download_issuer(std::string url) {
+  ++issuers_downloaded_;
+  const Instant before = Clock::now();
+  co_await client_.issuers.download(std::move(url), request_);
+  discount_time_since(before);
+}
+
+RequestHead Transfer::head_for(const std::optional<Address>& address) {
+  const std::string& agent = client_.context.user_agent;
+  if (request_.credentials == Credentials::none) {
+    // Such a response never reaches the parsers, which undo content codings.
+    static const Header uncoded{"Accept-Encoding", "identity"};
+    return {request_, agent, {&uncoded}, {}};
+  }
+  const UrlView url(request_.url);
+  return {request_, agent, client_.context.access.headers_for(url, address),
+          client_.cookies.cookies_for(url, now_in_seconds())};
+}
+
 Awaitable<> Transfer::pause(Duration duration) {
   const Instant before = Clock::now();
   Timer timer(client_.executor, before + duration);
   co_await timer.async_wait(use_nothrow_awaitable);
-  const Duration paused = Clock::now() - before;
-  started_ += paused;
-  deadline_ += paused;
+  discount_time_since(before);
+}
+
+// A wait for politeness or for another server counts neither against the deadline nor as elapsed time.
+void Transfer::discount_time_since(Instant start) {
+  const Duration waited = Clock::now() - start;
+  started_ += waited;
+  deadline_ += waited;
 }
 
 void Transfer::store_cookies(const ResponseHead& head) {

@@ -2,6 +2,7 @@
 
 #include "engine/net/connector.hpp"
 #include "engine/net/cookies/cookie_jar.hpp"
+#include "engine/net/issuer_downloader.hpp"
 
 namespace weft::net {
 
@@ -12,13 +13,15 @@ struct Client {
         context(shared),
         connector(executor, context, max_connections),
         cookies(context.file_cookies),
-        budget(executor) {}
+        budget(executor),
+        issuers(*this) {}
 
   Executor executor;
   NetContext::State& context;
   Connector connector;
   CookieJar cookies;
   BodyBudget budget;
+  IssuerDownloader issuers;
 };
 
 // Carries one request from start to end. It sends the request again only when the connection was at fault,
@@ -27,11 +30,15 @@ class Transfer {
  public:
   Transfer(Client& client, Request request);
 
-  Awaitable<Response> run();
+  Awaitable<Response> run(Duration timeout);
 
  private:
   Awaitable<Exchange::End> attempt(bool on_new_connection);
+  bool may_download_issuer(const Fault& fault) const;
+  Awaitable<> download_issuer(std::string url);
+  RequestHead head_for(const std::optional<Address>& address);
   Awaitable<> pause(Duration duration);
+  void discount_time_since(Instant start);
   void store_cookies(const ResponseHead& head);
 
   Client& client_;
@@ -39,6 +46,7 @@ class Transfer {
   Response response_;
   Instant started_;
   Instant deadline_;
+  size_t issuers_downloaded_ = 0;
 };
 
 }  // namespace weft::net

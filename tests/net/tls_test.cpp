@@ -65,6 +65,28 @@ TEST_F(Tls, ARememberedChainIsStillCheckedForItsName) {
   EXPECT_GT(client.context().handshake_cpu_time(), 0s);
 }
 
+TEST_F(Tls, AWildcardStandsForAnyOneLabel) {
+  HttpServer& server =
+      serve(authority_.issue({"*.a.test", "*.my_zone.test", "x_y.c.test", "f*.d.test", "*.test"}));
+  Client client(settings_);
+  for (const char* host : {"foo_bar.a.test", "_x.a.test.", "-x-.a.test", "www.my_zone.test", "x_y.c.test"})
+    EXPECT_EQ(text_of(client.fetch(server.url(host, "/"))), "page") << host;
+  for (const char* host :
+       {"x.foo_bar.a.test", "foo_bar.x.a.test", "x_z.c.test", "f_x.d.test", "a_b.test", "a_b"})
+    EXPECT_EQ(client.fetch(server.url(host, "/")).failure, Failure::tls_certificate) << host;
+}
+
+TEST_F(Tls, NamesAnErrorThatComesAfterTheHandshake) {
+  HttpServer& server = serve(leaf_);
+  server.on("/", [](Exchange& exchange) {
+    // These bytes go past TLS, so they are a record that cannot be decrypted.
+    const std::string record = std::string("\x17\3\3\0\x20", 5) + std::string(32, 'x');
+    send(SSL_get_fd(exchange.tls()), record.data(), record.size(), MSG_NOSIGNAL);
+  });
+  const Response response = fetch(server.url());
+  EXPECT_TRUE(response.error.starts_with("the TLS connection failed: ")) << response.error;
+}
+
 TEST_F(Tls, RefusesBadCertificatesEveryTime) {
   const Certificate expired_issuer = authority_.root().issue_intermediate("old", {-20h, -10h});
   const std::vector<std::pair<Certificate, std::string>> cases = {

@@ -13,6 +13,7 @@ namespace weft::test {
 class Exchange {
  public:
   const LoggedRequest& request() const { return request_; }
+  ssl_st* tls() const { return tls_; }  // Null without TLS.
 
   bool reply(const Reply& reply);
   bool write(std::string_view raw_bytes);

@@ -16,6 +16,9 @@ struct Exchange {
     unanswered,   // The connection ended before the first byte of an answer.
     refused,      // The server says that it did nothing with the request.
     needs_http1,  // HTTP/2 does not work with this server.
+    // The same, but the Response holds the failure: the request has used up its time, or the server wants a
+    // wait. Any retry is up to the scheduler.
+    needs_http1_later,
   };
 
   Exchange(const Request& request, Response& result, BodyBudget& budget, Instant& limit)

@@ -66,7 +66,7 @@ class Http1Connection final : public Connection, public std::enable_shared_from_
     return io;
   }
 
-  static void end(IoResult last, Exchange& exchange) {
+  void end(IoResult last, Exchange& exchange) const {
     if (last.blocked()) {
       exchange.time_out();
     } else if (last.state == State::broken) {
@@ -74,6 +74,9 @@ class Http1Connection final : public Connection, public std::enable_shared_from_
     } else {
       exchange.reader.finish(last.state == State::closed);
     }
+    if (exchange.response.failure == Failure::none) return;
+    if (std::string cause = stream_->tls_trouble(); !cause.empty())
+      exchange.response.error = std::move(cause);
   }
 
   // Anything that a server sends to an idle connection, such as a 408, ends it. The wait is left pending when

@@ -51,6 +51,12 @@ nghttp2_mem allocator() {
           [](size_t count, size_t size, void*) { return std::calloc(count, size); }, reallocate};
 }
 
+// Servers and the gateways before them give every kind of code for a broken HTTP/2, so any error is a reason
+// to try HTTP/1.1.
+End end_after_error(uint32_t code) {
+  return code == NGHTTP2_ENHANCE_YOUR_CALM ? End::needs_http1_later : End::needs_http1;
+}
+
 // One request in progress, which HTTP/2 calls a stream. Its frames are rewritten as HTTP/1.1 and fed to a
 // ResponseReader, so that both versions of HTTP share every rule and limit.
 struct Call {
@@ -70,9 +76,9 @@ struct Call {
 
   void on_close(uint32_t code) {
     open = false;
-    if (exchange.reader.done()) return;
-    if (code == NGHTTP2_REFUSED_STREAM && exchange.response.status == 0) end = End::refused;
-    if (code == NGHTTP2_HTTP_1_1_REQUIRED || code == NGHTTP2_PROTOCOL_ERROR) end = End::needs_http1;
+    if (finished()) return;
+    const bool refused = code == NGHTTP2_REFUSED_STREAM && exchange.response.status == 0;
+    end = refused ? End::refused : end_after_error(code);
     exchange.reader.fail({Failure::disconnected,
                           fmt::format("the HTTP/2 stream ended with {}", nghttp2_http2_strerror(code))});
   }
@@ -138,8 +144,9 @@ class Http2Connection final : public Connection, public std::enable_shared_from_
       nghttp2_submit_rst_stream(session_, NGHTTP2_FLAG_NONE, id, NGHTTP2_CANCEL);
       send();
     }
-    retired_ |= call.end == End::needs_http1;
-    co_return call.end;
+    const End end = conclude(call);
+    retired_ |= end == End::needs_http1 || end == End::needs_http1_later;
+    co_return end;
   }
 
   size_t capacity() const override {
@@ -166,6 +173,18 @@ class Http2Connection final : public Connection, public std::enable_shared_from_
     Calls::iterator entry;
   };
 
+  End conclude(const Call& call) const {
+    const Response& response = call.exchange.response;
+    // An error status or a Retry-After has to reach the scheduler before the server gets another request.
+    if (call.end == End::needs_http1 && (response.status >= 400 || response.retry_after))
+      return End::needs_http1_later;
+    if (has_worked_) return call.end;
+    // Until a connection has carried one response, HTTP/2 is also suspected of any close or silence.
+    if (call.end == End::unanswered) return End::needs_http1;
+    const bool cut_off = response.failure == Failure::disconnected || response.failure == Failure::timeout;
+    return call.end == End::answered && cut_off ? End::needs_http1_later : call.end;
+  }
+
   int32_t submit(const RequestHead& head) {
     std::vector<nghttp2_nv> pairs = {to_pair(":method", "GET"), to_pair(":scheme", "https"),
                                      to_pair(":authority", head.url().authority()),
@@ -184,6 +203,7 @@ class Http2Connection final : public Connection, public std::enable_shared_from_
         end(End::needs_http1);
       }
     }
+    if (stream_->declined_renegotiation()) return end(End::needs_http1);  // RFC 9113 9.2.1
     if (!io.blocked()) return end(End::unanswered);
     wait_for_socket(io);
   }
@@ -228,7 +248,7 @@ class Http2Connection final : public Connection, public std::enable_shared_from_
     ended_ = true;
     for (const auto& [id, call] : calls_) {
       if (call->finished()) continue;
-      if (reason == End::needs_http1 || call->exchange.response.wire_bytes == 0) call->end = reason;
+      if (reason != End::unanswered || call->exchange.response.wire_bytes == 0) call->end = reason;
       call->exchange.reader.fail({Failure::disconnected, "the connection ended before the response did"});
       call->changed.cancel();
     }
@@ -242,6 +262,7 @@ class Http2Connection final : public Connection, public std::enable_shared_from_
     if (found == calls_.end()) return 0;
     Call& call = *found->second;
     action(call);
+    has_worked_ |= call.finished() && call.exchange.response.failure == Failure::none;
     if (call.finished() || call.withheld_bytes > 0) call.changed.cancel();
     return 0;
   }
@@ -259,16 +280,13 @@ class Http2Connection final : public Connection, public std::enable_shared_from_
   }
 
   int on_frame(const nghttp2_frame& frame) {
-    if (frame.hd.type == NGHTTP2_GOAWAY && blames_http2(frame.goaway.error_code)) end(End::needs_http1);
+    if (frame.hd.type == NGHTTP2_GOAWAY && frame.goaway.error_code != NGHTTP2_NO_ERROR)
+      end(end_after_error(frame.goaway.error_code));
     if (frame.hd.type != NGHTTP2_HEADERS && frame.hd.type != NGHTTP2_DATA) return 0;
     return update_call(frame.hd.stream_id, [&](Call& call) {
       call.on_head_end();
       if ((frame.hd.flags & NGHTTP2_FLAG_END_STREAM) != 0) call.exchange.reader.finish(true);
     });
-  }
-
-  static bool blames_http2(uint32_t code) {
-    return code != NGHTTP2_NO_ERROR && code != NGHTTP2_INTERNAL_ERROR && code != NGHTTP2_ENHANCE_YOUR_CALM;
   }
 
   static Http2Connection& self(void* user) { return *static_cast<Http2Connection*>(user); }
@@ -312,7 +330,8 @@ class Http2Connection final : public Connection, public std::enable_shared_from_
   nghttp2_session* session_ = nullptr;
   Calls calls_;
   std::string unsent_;
-  bool retired_ = false;  // Open streams may finish, but no new one starts.
+  bool retired_ = false;     // Open streams may finish, but no new one starts.
+  bool has_worked_ = false;  // Some request has got all of the response that it wanted.
   bool ended_ = false;
   bool waiting_to_read_ = false;
   bool waiting_to_write_ = false;

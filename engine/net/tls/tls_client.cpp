@@ -12,6 +12,9 @@ namespace {
 
 using State = IoResult::State;
 
+// Each renegotiation can cost a whole handshake, so a connection gets only this many.
+constexpr long max_renegotiations = 8;
+
 TlsClient& client_of(const SSL* ssl) { return *static_cast<TlsClient*>(SSL_get_app_data(ssl)); }
 
 std::string_view without_final_dot(std::string_view host) {
@@ -67,25 +70,62 @@ IoResult TlsClient::handshake() {
   ERR_clear_error();
   const int result = SSL_do_handshake(ssl_);
   const State state = result == 1 ? State::ok : state_after(result);
-  if (result == 1) drop_intermediates(ssl_);
+  if (result == 1) {
+    drop_intermediates(ssl_);
+    allow_renegotiation_if_safe();
+  }
   if (end_ != State::ok) context_.set_session(origin_, nullptr);
   context_.add_handshake_time(thread_cpu_time() - before);
   return {state};
 }
 
+// Servers renegotiate to ask for a client certificate or other ciphers for some of their paths. Like
+// browsers, we go along if the server has RFC 5746, but not under HTTP/2 (RFC 9113 9.2.1). The certificate of
+// the new handshake is checked like the first.
+void TlsClient::allow_renegotiation_if_safe() {
+  if (SSL_version(ssl_) != TLS1_2_VERSION) return;
+  SSL_set_info_callback(ssl_, on_event);
+  if (SSL_get_secure_renegotiation_support(ssl_) == 1 && !chose_http2())
+    SSL_clear_options(ssl_, SSL_OP_NO_RENEGOTIATION | SSL_OP_LEGACY_SERVER_CONNECT);
+}
+
+void TlsClient::on_event(const SSL* ssl, int event, int detail) {
+  TlsClient& client = client_of(ssl);
+  if (event == SSL_CB_WRITE_ALERT && (detail & 0xFF) == SSL_AD_NO_RENEGOTIATION)
+    client.declined_renegotiation_ = true;
+  if (event == SSL_CB_HANDSHAKE_DONE && SSL_total_renegotiations(client.ssl_) >= max_renegotiations)
+    SSL_set_options(client.ssl_, SSL_OP_NO_RENEGOTIATION);
+}
+
+std::string TlsClient::certificate_error() const {
+  if (rejection_->error != X509_V_ERR_UNABLE_TO_GET_ISSUER_CERT_LOCALLY &&
+      rejection_->error != X509_V_ERR_UNABLE_TO_VERIFY_LEAF_SIGNATURE) {
+    return fmt::format("the certificate of {} is not valid: {}", host_,
+                       X509_verify_cert_error_string(rejection_->error));
+  }
+  const std::string& download_error = rejection_->download_error;
+  return fmt::format(
+      "the certificate of {} has an unknown issuer: the server may have left out an intermediate "
+      "certificate, which fetch.ca_file can supply{}",
+      host_, download_error.empty() ? "" : " (" + download_error + ")");
+}
+
+std::string TlsClient::trouble() const {
+  if (rejection_) return certificate_error();
+  if (declined_renegotiation_) {
+    return SSL_get_secure_renegotiation_support(ssl_) == 1
+               ? "the server asked to renegotiate TLS too often"
+               : "the server asked to renegotiate TLS, which is unsafe because it lacks RFC 5746";
+  }
+  const char* reason = end_ == State::broken ? ERR_reason_error_string(error_) : nullptr;
+  if (SSL_in_init(ssl_) == 1 && SSL_total_renegotiations(ssl_) > 0)
+    return fmt::format("the TLS renegotiation failed: {}",
+                       reason != nullptr ? reason : "the server did not finish it");
+  return reason != nullptr ? fmt::format("the TLS connection failed: {}", reason) : "";
+}
+
 Fault TlsClient::handshake_fault() const {
-  const long verdict = SSL_get_verify_result(ssl_);
-  if (verdict == X509_V_ERR_UNABLE_TO_GET_ISSUER_CERT_LOCALLY ||
-      verdict == X509_V_ERR_UNABLE_TO_VERIFY_LEAF_SIGNATURE) {
-    return {Failure::tls_certificate,
-            fmt::format("the certificate of {} has an unknown issuer: the server may have left out an "
-                        "intermediate certificate, which fetch.ca_file can supply",
-                        host_)};
-  }
-  if (verdict != X509_V_OK) {
-    return {Failure::tls_certificate, fmt::format("the certificate of {} is not valid: {}", host_,
-                                                  X509_verify_cert_error_string(verdict))};
-  }
+  if (rejection_) return {Failure::tls_certificate, certificate_error(), rejection_->missing_issuer};
   const char* reason = ERR_reason_error_string(error_);
   return {Failure::tls_handshake,
           fmt::format("the TLS handshake failed: {}",
@@ -138,10 +178,12 @@ int TlsClient::on_certificate(X509_STORE_CTX* presented, void* /*unused*/) {
   TlsClient& client = client_of(
       static_cast<SSL*>(X509_STORE_CTX_get_ex_data(presented, SSL_get_ex_data_X509_STORE_CTX_idx())));
   ERR_set_mark();
-  const int verdict = client.context_.verifier().verify(presented, client.host_);
+  Verdict verdict = client.context_.verifier().verify(presented, client.host_);
   ERR_pop_to_mark();
-  X509_STORE_CTX_set_error(presented, verdict);
-  return verdict == X509_V_OK ? 1 : 0;
+  X509_STORE_CTX_set_error(presented, verdict.error);
+  if (verdict.error == X509_V_OK) return 1;
+  client.rejection_ = std::make_unique<Verdict>(std::move(verdict));
+  return 0;
 }
 
 int TlsClient::on_new_session(SSL* ssl, SSL_SESSION* session) {

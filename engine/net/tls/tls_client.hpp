@@ -31,13 +31,20 @@ class TlsClient {
   IoResult write(std::string_view bytes);
   bool has_unread_bytes() const;
 
+  bool declined_renegotiation() const { return declined_renegotiation_; }
+  // What TLS has to do with a failure after the handshake, in words. It is empty if TLS has no part in it.
+  std::string trouble() const;
+
   // Callbacks that TlsContext registers with OpenSSL.
   static int on_certificate(X509_STORE_CTX* presented, void* unused);
   static int on_new_session(SSL* ssl, ssl_session_st* session);
 
  private:
   static const BIO_METHOD* socket_method();
+  static void on_event(const SSL* ssl, int event, int detail);
+  void allow_renegotiation_if_safe();
   IoResult::State state_after(int result);
+  std::string certificate_error() const;
 
   TlsContext& context_;
   Stream& stream_;
@@ -47,6 +54,8 @@ class TlsClient {
   IoResult::State socket_state_ = IoResult::State::ok;  // The result of the last socket call.
   IoResult::State end_ = IoResult::State::ok;           // How the connection ended; `ok` while it is open.
   unsigned long error_ = 0;
+  std::unique_ptr<Verdict> rejection_;  // Set if the server's certificate was refused.
+  bool declined_renegotiation_ = false;
 };
 
 }  // namespace weft::net

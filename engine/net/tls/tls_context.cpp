@@ -15,7 +15,8 @@ std::shared_ptr<SSL_CTX> make_native() {
   SSL_CTX* context = owner.get();
   if (context == nullptr) throw Error("OpenSSL cannot set up a TLS client");
   SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION);
-  // Browsers still talk to servers without RFC 5746. That is safe as long as we never renegotiate.
+  // Browsers still talk to servers without RFC 5746. That is safe as long as we never renegotiate with
+  // them, so TlsClient allows renegotiation connection by connection.
   SSL_CTX_set_options(context, SSL_OP_LEGACY_SERVER_CONNECT | SSL_OP_NO_RENEGOTIATION);
   SSL_CTX_set_mode(context, SSL_MODE_RELEASE_BUFFERS | SSL_MODE_ENABLE_PARTIAL_WRITE |
                                 SSL_MODE_ACCEPT_MOVING_WRITE_BUFFER);
