@@ -40,6 +40,10 @@ endif()
 if(WEFT_SANITIZE STREQUAL thread AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   set(asio_options -Wno-tsan)  # Asio has fences, which ThreadSanitizer doesn't model.
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # GCC sees a mismatch when it inlines the operator new of an Asio coroutine frame, but not its operator delete.
+  list(APPEND asio_options -Wno-mismatched-new-delete)
+endif()
 
 find_program(CCACHE ccache)
 if(CCACHE)
