@@ -3,6 +3,8 @@
 #include <gtest/gtest.h>
 
 #include "core/error.hpp"
+#include "tests/net/client.hpp"
+#include "tests/support/nginx.hpp"
 #include "tests/support/paths.hpp"
 
 namespace weft::net {
@@ -85,7 +87,7 @@ TEST(CookieJar, ReplacesExpiresAndOrders) {
 TEST(CookieJar, StaysBoundedAndKeepsTheUsersOwn) {
   CookieJar jar(from_file("a.test\tFALSE\t/\tFALSE\t0\tmine\t1\n"));
   for (int i = 0; i < 1000; ++i) store(jar, "k" + std::to_string(i) + "=v");
-  EXPECT_EQ(jar.cookies_for(UrlView("https://a.test/"), now).size(), CookieJar::max_site_cookies + 1);
+  EXPECT_LE(jar.cookies_for(UrlView("https://a.test/"), now).size(), CookieJar::max_site_cookies + 1);
   EXPECT_TRUE(sent(jar, "https://a.test/").ends_with("k999=v;"));
 
   const std::string large(4000, 'v');
@@ -95,6 +97,65 @@ TEST(CookieJar, StaysBoundedAndKeepsTheUsersOwn) {
   EXPECT_EQ(sent(jar, "https://s0.test/"), "");
   EXPECT_NE(sent(jar, "https://s4000.test/"), "");
   EXPECT_TRUE(sent(jar, "https://a.test/").starts_with("mine=1;"));
+}
+
+TEST(CookieJar, AFloodOfCookiesCostsNeitherTheLoginNorTheNewest) {
+  struct Case {
+    std::string login;
+    int set_at;
+    std::string flood_prefix, flood_attributes;
+    bool numbered = true;
+  };
+  const std::vector<Case> cases = {
+      {"x=1", 0, "c", ""},
+      {"x=1", 100, "seen_", "; HttpOnly"},
+      {"app_user=" + std::string(2000, '1'), 100, "app_session_", "; HttpOnly"},
+      {"SESS4f2a=1", 100, "auth.nonce.", "; HttpOnly"},
+      {"x=1", 0, "seen", "", false},
+      {"x=1; HttpOnly", 100, "seen", "", false},
+      {"PHPSESSID=1; HttpOnly", 100, "seen", "; HttpOnly", false},
+  };
+  for (const Case& each : cases) {
+    CookieJar jar(from_file("a.test\tFALSE\t/\tFALSE\t0\tmine\t1\n"));
+    const std::string login = each.login.substr(0, each.login.find(';')) + ";";
+    for (int i = 0; i < 300; ++i) {
+      if (i == each.set_at) store(jar, each.login);
+      const std::string letters = {static_cast<char>('a' + i / 26), static_cast<char>('a' + i % 26)};
+      const std::string name = each.flood_prefix + (each.numbered ? std::to_string(i) : letters);
+      store(jar, name + "=" + std::string(200, 'v') + each.flood_attributes);
+      if (i % 20 != 19) continue;
+      const std::string header = sent(jar, "https://a.test/");
+      ASSERT_LT(header.size(), 7 << 10);
+      ASSERT_TRUE(header.starts_with("mine=1;"));
+      ASSERT_NE(header.find(name + "="), std::string::npos) << name;
+      ASSERT_EQ(header.find(login) != std::string::npos, i >= each.set_at) << each.login << " " << name;
+    }
+  }
+}
+
+TEST(CookieJar, LeavesRoomForTheRestOfTheRequestButSendsALargeLoginWhole) {
+  CookieJar jar;
+  for (int i = 0; i < 60; ++i) store(jar, "c" + std::to_string(i) + "=" + std::string(200, 'v'));
+  EXPECT_LT(sent(jar, "https://a.test/" + std::string(2000, 'p')).size(), 5 << 10);
+  EXPECT_LT(jar.cookies_for(UrlView("https://a.test/"), now, 5000).size(), 11);
+  EXPECT_EQ(sent(jar, "https://a.test/").find("c30="), std::string::npos);
+  store(jar, "c30=again");
+  EXPECT_NE(sent(jar, "https://a.test/").find("c30=again"), std::string::npos);
+
+  const std::vector<std::string> parts = {"session.0=", "session.1=", "session.2="};
+  for (const std::string& part : parts) store(jar, part + std::string(4000, 'v') + "; HttpOnly");
+  for (const std::string& part : parts) EXPECT_NE(sent(jar, "https://a.test/").find(part), std::string::npos);
+}
+
+TEST(CookieJar, StockNginxAnswersEveryPageThoughEachSetsANewCookie) {
+  const test::Nginx nginx({.servers = "server { @LISTEN@ "
+                                      "location = /login { add_header Set-Cookie 'member=yes'; return 200; } "
+                                      "location / { add_header Set-Cookie 'c$arg_n=" +
+                                      std::string(200, 'v') + "'; return 200 $cookie_member; } }"});
+  test::Client client;
+  client.fetch(nginx.url("/login"));
+  for (int i = 0; i < 200; ++i)
+    ASSERT_EQ(test::text_of(client.fetch(nginx.url("/?n=" + std::to_string(i)))), "yes") << i;
 }
 
 TEST(CookieFile, IsReadAsPeopleSaveIt) {

@@ -49,6 +49,8 @@ void read_attributes(std::string_view attributes, sys_seconds now, Cookie& cooki
       cookie.path = value;
     } else if (ascii::iequals(name, "secure")) {
       cookie.secure_only = true;
+    } else if (ascii::iequals(name, "httponly")) {
+      cookie.http_only = true;
     }
   }
   cookie.expires = by_age.value_or(cookie.expires);

@@ -19,7 +19,9 @@ struct Cookie {
   std::chrono::sys_seconds expires = std::chrono::sys_seconds::max();
   bool host_only = true;
   bool secure_only = false;
-  bool secret = false;  // It came from the user's cookie file, or replaced one that did.
+  bool http_only = false;
+  bool secret = false;    // It came from the user's cookie file, or replaced one that did.
+  uint64_t last_set = 0;  // Higher for a cookie that a server has set or renewed more recently.
 
   bool matches(UrlView url) const;
 };
