@@ -6,8 +6,10 @@
 namespace weft {
 
 bool is_public_header(std::string_view name) {
-  return ascii::has_token("accept accept-language cache-control dnt from pragma prefer save-data sec-gpc",
-                          name);
+  return ascii::has_token(
+      "accept accept-charset accept-datetime accept-encoding accept-language cache-control dnt from pragma "
+      "prefer save-data sec-gpc upgrade-insecure-requests",
+      name);
 }
 
 bool holds_secret(const AccessSettings& table) {

@@ -4,6 +4,7 @@
 
 #include "core/ascii.hpp"
 #include "core/domain.hpp"
+#include "core/logins.hpp"
 #include "core/percent.hpp"
 #include "engine/config/keys.hpp"
 #include "engine/config/seed_text.hpp"
@@ -77,12 +78,11 @@ std::string read_server_url(const Value& value, std::string_view schemes, std::s
 
 std::string read_host_pattern(const Value& value) {
   const std::string text = expand(value);
+  if (ascii::trim(text) == "*") return "*";
   const bool wildcard = text.starts_with("*.");
   const auto server = parse_host_and_port(ascii::trim(std::string_view(text).substr(wildcard ? 2 : 0)));
   if (!server || (wildcard && is_ip_literal(server->host)))
-    value.refuse(excerpt(value.scalar) + " is not a host such as a.test, *.a.test or a.test:8443");
-  if (wildcard && is_public_suffix(server->host))
-    value.refuse(excerpt(value.scalar) + " would send these secrets to sites of any owner");
+    value.refuse(excerpt(value.scalar) + " is not a host such as a.test, *.a.test, a.test:8443 or *");
   return (wildcard ? "*." : "") + server->host +
          (server->port != 0 ? ":" + std::to_string(server->port) : "");
 }
@@ -102,6 +102,26 @@ std::vector<std::pair<std::string, std::string>> read_headers(const Value& table
   }
   std::sort(headers.begin(), headers.end());
   return headers;
+}
+
+// Whether a pattern covers sites that have different owners, as "*" and "*.co.uk" do.
+bool covers_any_owner(std::string_view pattern) {
+  return pattern == "*" ||
+         (pattern.starts_with("*.") && is_public_suffix(pattern.substr(2, pattern.find(':') - 2)));
+}
+
+void check_reach(const Value& table, const AccessSettings& access) {
+  const auto wide = std::ranges::find_if(access.hosts, covers_any_owner);
+  if (wide == access.hosts.end() || !holds_secret(access)) return;
+  const auto header =
+      std::ranges::find_if(access.headers, [](const auto& each) { return !is_public_header(each.first); });
+  const std::string secret = header != access.headers.end()
+                                 ? "the header " + header->first + ", which may hold a secret,"
+                                 : "these credentials";
+  table.refuse(fmt::format(
+      "the host pattern \"{}\" would send {} to sites of any owner; name the hosts, or keep this table to "
+      "headers that state a preference, such as Accept-Language",
+      *wide, secret));
 }
 
 void check_access(const Value& table, const AccessSettings& access) {
@@ -135,6 +155,7 @@ AccessSettings read_access_table(const Value& table) {
     }
   }
   check_access(table, access);
+  check_reach(table, access);
   return access;
 }
 

@@ -36,6 +36,11 @@ TEST_F(Secrets, ComeFromTheEnvironmentAndAreStoredAsReferences) {
   }
 }
 
+TEST_F(Secrets, ATableWithNoneMayCoverEveryHost) {
+  const Config config = load("[[access]]\nhosts = ['*', '*.co.uk']\nheaders = { accept-language = 'de' }");
+  EXPECT_EQ(load(config.stored).settings.access.at(0).hosts, (Strings{"*", "*.co.uk"}));
+}
+
 TEST_F(Secrets, NoProxyDiffersFromTheEnvironmentsProxy) {
   EXPECT_EQ(load(load("").stored).settings.fetch.proxy, std::nullopt);
   EXPECT_EQ(load(load("", {"fetch.proxy="}).stored).settings.fetch.proxy, "");
@@ -62,7 +67,11 @@ TEST_F(Secrets, StayOutOfErrors) {
       {"headers = { Host = 'hunter2' }", "can't be set"},
       {"[[access]]\nbearer = 'hunter2'", "needs the hosts"},
       {"[[access]]\nhosts = ['me:hunter2@a.test']", "is not a host"},
-      {"[[access]]\nhosts = ['*.co.uk']", "any owner"},
+      {"[[access]]\nhosts = ['*.co.uk']\nbearer = 'hunter2'", "any owner"},
+      {"[[access]]\nhosts = ['*.co.uk:8443']\nbearer = 'hunter2'", "any owner"},
+      {"[[access]]\nuser = 'hunter2'\nhosts = ['b.test', '*']", "\"*\" would send these credentials"},
+      {"[[access]]\nhosts = '*'\nheaders = { DNT = '1', X-Key = 'hunter2' }", "the header X-Key"},
+      {"[[access]]\nhosts = '*'\nheaders = { Cookie = 'a=hunter2' }", "the header Cookie"},
       {"[fetch]\nproxy = 'ftp://me:hunter2@a.test'", "scheme"},
       {"[cluster]\nurl = 'redis://:hunter2/x@a.test'", "percent-encoded"},
       {"[cluster]\nurl = 'redis://:hunter2'", "takes a URL"},

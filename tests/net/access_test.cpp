@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "core/error.hpp"
+#include "engine/net/http/request_head.hpp"
 #include "tests/net/client.hpp"
 #include "tests/support/http_server.hpp"
 #include "tests/support/paths.hpp"
@@ -42,6 +43,20 @@ TEST(Access, SecretsGoOnlyToNamedHostsAndNotInTheClear) {
               each.is_sent ? 1 : 0)
         << each.pattern << " " << each.url << " " << each.address;
   }
+}
+
+TEST(Access, PreferencesGoToEveryHostInTheClearAndYieldToANamedHost) {
+  const net::Access access({{.hosts = {"a.test"}, .headers = {{"Accept-Language", "fr"}}},
+                            {.hosts = {"*"}, .headers = {{"Accept-Language", "de"}}}});
+  for (const auto& [url, language] :
+       Headers{{"http://a.test/", "fr"}, {"http://b.test:81/", "de"}, {"https://[::1]/", "de"}}) {
+    const Request request = get(url);
+    const net::RequestHead head(request, "weft", access.headers_for(UrlView(url), std::nullopt), {});
+    EXPECT_TRUE(head.text().ends_with("Accept-Language: " + language + "\r\n\r\n")) << head.text();
+    EXPECT_EQ(head.text_without_secrets(), head.text());
+  }
+  const std::vector<AccessSettings> secret = {{.hosts = {"*"}, .headers = {{"X-Key", "hunter2"}}}};
+  EXPECT_THROW(net::Access{secret}, UsageError);
 }
 
 TEST(Access, RefusesHeadersThatWouldBreakARequest) {

@@ -29,7 +29,7 @@ RequestHead::RequestHead(const Request& request, std::string_view user_agent,
     if (ascii::iequals(header->name, "cookie")) {
       add_cookie({}, header->value, true);
     } else {
-      set(header->name, header->value, true);
+      set(header->name, header->value, header->secret);
     }
   }
   for (const Cookie* cookie : cookies) add_cookie(cookie->name, cookie->value, cookie->secret);
