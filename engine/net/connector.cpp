@@ -19,7 +19,7 @@ Connected reusing(ConnectionPool::Handle handle) {
 Connector::Connector(const Executor& executor, NetContext::State& context, size_t max_connections)
     : executor_(executor),
       context_(context),
-      resolver_(executor, context.fetch),
+      resolver_(executor, context.fetch, context.dns),
       pool_(executor, max_connections) {}
 
 Awaitable<Resolution> Connector::resolve(std::string url) {

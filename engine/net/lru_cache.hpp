@@ -36,6 +36,11 @@ class LruCache {
     return value;
   }
 
+  void clear() {
+    index_.clear();
+    entries_.clear();
+  }
+
   bool empty() const { return entries_.empty(); }
 
  private:

@@ -2,6 +2,7 @@
 
 #include "engine/net/address_guard.hpp"
 #include "engine/net/cookies/cookie.hpp"
+#include "engine/net/dns/system_dns.hpp"
 #include "engine/net/fetcher.hpp"
 #include "engine/net/http/access.hpp"
 #include "engine/net/proxy/proxy.hpp"
@@ -9,7 +10,7 @@
 
 namespace weft {
 
-// All event loops share this. Every member is constant except `tls`, which has its own locks.
+// All event loops share this. Every member is constant except `dns` and `tls`, which have their own locks.
 struct NetContext::State {
   explicit State(const Settings& settings);
 
@@ -19,6 +20,7 @@ struct NetContext::State {
   const net::Access access;
   const net::ProxyRules proxies;
   const std::vector<net::Cookie> file_cookies;
+  net::SystemDns dns;
   net::TlsContext tls;
 };
 

@@ -3,7 +3,6 @@
 #include <ares.h>
 #include <arpa/nameser.h>
 #include <fmt/format.h>
-#include <netdb.h>
 
 #include <boost/asio/posix/basic_stream_descriptor.hpp>
 
@@ -15,8 +14,6 @@
 
 namespace weft::net {
 namespace {
-
-using Callback = std::function<void(DnsReply)>;
 
 DnsReply to_reply(int status, std::string_view message) {
   if (status == ARES_ENODATA) return {DnsReply::Kind::answer};
@@ -30,13 +27,26 @@ DnsReply to_reply(int status, std::string_view message) {
   return {DnsReply::Kind::answer, std::move(*records)};
 }
 
-void on_reply(void* callback, int status, int /*timeouts*/, unsigned char* message, int size) {
-  const std::unique_ptr<Callback> done(static_cast<Callback*>(callback));
-  if (status == ARES_EDESTRUCTION) return;
-  (*done)(to_reply(status, {reinterpret_cast<char*>(message), static_cast<size_t>(size)}));
-}
-
 }  // namespace
+
+// c-ares owns a query from send() until it calls on_reply().
+struct DnsChannel::Query {
+  static void on_reply(void* self, int status, int /*timeouts*/, unsigned char* message, int size) {
+    std::unique_ptr<Query> query(static_cast<Query*>(self));
+    if (status == ARES_EDESTRUCTION) {
+      DnsChannel& owner = query->channel;
+      owner.interrupted_.push_back(std::move(query));
+      return;
+    }
+    query->done(to_reply(status, {reinterpret_cast<char*>(message), static_cast<size_t>(size)}));
+  }
+
+  DnsChannel& channel;
+  std::string name;
+  RecordType type;
+  Search search;
+  std::function<void(DnsReply)> done;
+};
 
 // A socket that c-ares owns. Asio only waits on it, and must not close it.
 struct DnsChannel::Descriptor : asio::posix::basic_stream_descriptor<Executor> {
@@ -53,21 +63,16 @@ struct DnsChannel::Descriptor : asio::posix::basic_stream_descriptor<Executor> {
 };
 
 DnsChannel::DnsChannel(const Executor& executor, const std::vector<std::string>& servers,
-                       Duration first_timeout)
-    : executor_(executor), first_timeout_(first_timeout), timer_(executor) {
+                       const SystemDns& system, Duration first_timeout)
+    : executor_(executor),
+      first_timeout_(first_timeout),
+      uses_system_servers_(servers.empty()),
+      resolv_conf_(system.resolv_conf),
+      system_port_(system.port),
+      timer_(executor) {
   [[maybe_unused]] static const int initialised = ares_library_init(ARES_LIB_INIT_ALL);
-  ares_options options{};
-  options.flags = ARES_FLAG_NOSEARCH | ARES_FLAG_NOALIASES;
-  options.timeout = static_cast<int>(std::chrono::ceil<std::chrono::milliseconds>(first_timeout).count());
-  options.tries = 3;
-  options.socket_receive_buffer_size = 1 << 20;
-  options.sock_state_cb_data = this;
-  options.sock_state_cb = [](void* self, ares_socket_t descriptor, int read, int write) {
-    static_cast<DnsChannel*>(self)->set_interest(descriptor, read != 0, write != 0);
-  };
-  const int status = ares_init_options(
-      &channel_, &options,
-      ARES_OPT_FLAGS | ARES_OPT_TIMEOUTMS | ARES_OPT_TRIES | ARES_OPT_SOCK_RCVBUF | ARES_OPT_SOCK_STATE_CB);
+  resolv_conf_.take_change();
+  const int status = open(channel_);
   if (status != ARES_SUCCESS) throw Error(fmt::format("cannot set up DNS: {}", ares_strerror(status)));
   const std::string list = fmt::to_string(fmt::join(servers, ","));
   if (!servers.empty() && ares_set_servers_ports_csv(channel_, list.c_str()) != ARES_SUCCESS) {
@@ -79,23 +84,47 @@ DnsChannel::DnsChannel(const Executor& executor, const std::vector<std::string>&
 
 DnsChannel::~DnsChannel() { ares_destroy(channel_); }
 
-void DnsChannel::ask(const std::string& name, RecordType type, Callback done) {
-  ares_query(channel_, name.c_str(), ns_c_in, static_cast<int>(type), on_reply,
-             new Callback(std::move(done)));
-  set_timer();
+// Makes a c-ares channel, which reads resolv.conf, and returns the status.
+int DnsChannel::open(ares_channeldata*& channel) {
+  std::string path = resolv_conf_.path();
+  ares_options options{};
+  options.flags = ARES_FLAG_NOALIASES;
+  options.timeout = static_cast<int>(std::chrono::ceil<std::chrono::milliseconds>(first_timeout_).count());
+  options.tries = 3;
+  options.socket_receive_buffer_size = 1 << 20;
+  options.resolvconf_path = path.data();
+  options.udp_port = options.tcp_port = system_port_;
+  options.sock_state_cb_data = this;
+  options.sock_state_cb = [](void* self, ares_socket_t descriptor, int read, int write) {
+    static_cast<DnsChannel*>(self)->set_interest(descriptor, read != 0, write != 0);
+  };
+  return ares_init_options(&channel, &options,
+                           ARES_OPT_FLAGS | ARES_OPT_TIMEOUTMS | ARES_OPT_TRIES | ARES_OPT_SOCK_RCVBUF |
+                               ARES_OPT_RESOLVCONF | ARES_OPT_UDP_PORT | ARES_OPT_TCP_PORT |
+                               ARES_OPT_SOCK_STATE_CB);
 }
 
-std::vector<Address> DnsChannel::from_hosts_file(const std::string& name) {
-  std::vector<Address> addresses;
-  for (const int family : {AF_INET, AF_INET6}) {
-    hostent* entry = nullptr;
-    if (ares_gethostbyname_file(channel_, name.c_str(), family, &entry) != ARES_SUCCESS) continue;
-    for (char** bytes = entry->h_addr_list; *bytes != nullptr; ++bytes) {
-      addresses.push_back(address_from_bytes({*bytes, static_cast<size_t>(entry->h_length)}));
-    }
-    ares_free_hostent(entry);
-  }
-  return addresses;
+// ares_reinit() does this from c-ares 1.22 on.
+uint64_t DnsChannel::refresh() {
+  if (!uses_system_servers_ || !resolv_conf_.take_change()) return rereads_;
+  ares_channeldata* fresh = nullptr;
+  if (open(fresh) != ARES_SUCCESS) return rereads_;
+  ares_destroy(std::exchange(channel_, fresh));
+  for (std::unique_ptr<Query>& query : std::exchange(interrupted_, {})) send(std::move(query));
+  return ++rereads_;
+}
+
+void DnsChannel::ask(const std::string& name, RecordType type, std::function<void(DnsReply)> done,
+                     Search search) {
+  send(std::make_unique<Query>(Query{*this, name, type, search, std::move(done)}));
+}
+
+void DnsChannel::send(std::unique_ptr<Query> query) {
+  const std::string name = query->name;  // The query may be gone before c-ares returns.
+  const int type = static_cast<int>(query->type);
+  const auto start = query->search == Search::yes ? ares_search : ares_query;
+  start(channel_, name.c_str(), ns_c_in, type, Query::on_reply, query.release());
+  set_timer();
 }
 
 void DnsChannel::set_interest(int descriptor, bool read, bool write) {
@@ -144,6 +173,7 @@ void DnsChannel::set_timer() {
   timer_.expires_after(first_timeout_ / 8);
   timer_.async_wait([this](error_code) {
     timer_set_ = false;
+    refresh();
     process(ARES_SOCKET_BAD, ARES_SOCKET_BAD);
   });
 }

@@ -27,12 +27,16 @@ std::vector<Address> addresses_without_query(std::string_view host) {
   return {address_from_bytes({"\x7F\0\0\1", 4}), ipv6};
 }
 
+std::string cache_key(const std::string& host, Search search) {
+  return search == Search::yes ? host + " searched" : host;
+}
+
 }  // namespace
 
 // The A and AAAA queries for one name, and the requests that wait for their result.
 struct Resolver::Lookup {
-  Lookup(const Executor& executor, std::string name)
-      : host(std::move(name)), reply_came(executor), result_ready(executor, Instant::max()) {}
+  Lookup(const Executor& executor, std::string name, Search how)
+      : host(std::move(name)), search(how), reply_came(executor), result_ready(executor, Instant::max()) {}
 
   struct Family {
     bool has_addresses() const { return !reply.records.addresses.empty(); }
@@ -53,10 +57,12 @@ struct Resolver::Lookup {
 
   HostAddresses conclusion() const {
     HostAddresses found;
-    for (size_t i = 0; i < max_addresses_per_family; ++i) {
+    const size_t most = std::max(ipv4.reply.records.addresses.size(), ipv6.reply.records.addresses.size());
+    for (size_t i = 0; i < most; ++i) {
+      std::vector<Address>& list = i < max_addresses_per_family ? found.addresses : found.surplus;
       for (const Family* family : {&ipv4, &ipv6}) {
         const std::vector<Address>& addresses = family->reply.records.addresses;
-        if (i < addresses.size()) found.addresses.push_back(addresses[i]);
+        if (i < addresses.size()) list.push_back(addresses[i]);
       }
     }
     if (found.addresses.empty()) found.fault = fault();
@@ -76,6 +82,7 @@ struct Resolver::Lookup {
   }
 
   std::string host;
+  Search search;
   Family ipv4;
   Family ipv6;
   Instant first_reply_at = Instant::max();
@@ -97,25 +104,38 @@ struct Resolver::Probe {
   Timer reply_came;  // Expires when the probe gives up.
 };
 
-Resolver::Resolver(const Executor& executor, const FetchSettings& settings)
+Resolver::Resolver(const Executor& executor, const FetchSettings& settings, SystemDns& system)
     : executor_(executor),
       first_timeout_(std::clamp<Duration>(settings.timeout / 10, 20ms, 1500ms)),
-      use_hosts_file_(settings.dns_servers.empty()),
-      channel_(executor, settings.dns_servers, first_timeout_),
+      hosts_file_(settings.dns_servers.empty() ? &system.hosts : nullptr),
+      channel_(executor, settings.dns_servers, system, first_timeout_),
       slot_freed_(executor, Instant::max()) {}
 
-Awaitable<HostAddresses> Resolver::resolve(std::string host) {
-  if (const Cached* cached = cache_.find(host); cached != nullptr && Clock::now() < cached->expires) {
-    co_return cached->result;
-  }
+Awaitable<HostAddresses> Resolver::search(std::string host) {
+  HostAddresses found = co_await look_up(host, Search::yes);
+  // c-ares 1.18 gives up without trying the name as it is if a search domain fails, or if it is ".".
+  if (found.fault && found.fault.failure != Failure::resolver_down)
+    found = co_await look_up(host, Search::no);
+  co_return found;
+}
+
+Awaitable<HostAddresses> Resolver::look_up(std::string host, Search search) {
   HostAddresses known;
   known.addresses = addresses_without_query(host);
-  if (known.addresses.empty() && use_hosts_file_) known.addresses = channel_.from_hosts_file(host);
+  if (known.addresses.empty() && hosts_file_ != nullptr) known.addresses = hosts_file_->find(host);
   if (!known.addresses.empty()) co_return known;
 
-  std::shared_ptr<Lookup> lookup = lookups_[host];
+  // Other servers may give other answers, as when a VPN comes up.
+  const uint64_t rereads = channel_.refresh();
+  if (std::exchange(cached_rereads_, rereads) != rereads) cache_.clear();
+  const std::string key = cache_key(host, search);
+  if (const Cached* cached = cache_.find(key); cached != nullptr && Clock::now() < cached->expires) {
+    co_return cached->result;
+  }
+
+  std::shared_ptr<Lookup> lookup = lookups_[key];
   if (!lookup) {
-    lookup = lookups_[host] = std::make_shared<Lookup>(executor_, host);
+    lookup = lookups_[key] = std::make_shared<Lookup>(executor_, host, search);
     spawn(executor_, run(lookup));
   }
   while (!lookup->finished) co_await lookup->result_ready.async_wait(use_nothrow_awaitable);
@@ -145,11 +165,11 @@ Awaitable<> Resolver::run(std::shared_ptr<Lookup> lookup) {
   remember(*lookup);
   lookup->finished = true;
   lookup->result_ready.cancel();
-  lookups_.erase(lookup->host);
+  lookups_.erase(cache_key(lookup->host, lookup->search));
 }
 
 void Resolver::ask(const std::shared_ptr<Lookup>& lookup, RecordType type) {
-  channel_.ask(lookup->host, type, [this, lookup, type](DnsReply reply) {
+  const auto note_reply = [this, lookup, type](DnsReply reply) {
     Lookup::Family& family = type == RecordType::a ? lookup->ipv4 : lookup->ipv6;
     family = {true, std::move(reply)};
     lookup->first_reply_at = std::min(lookup->first_reply_at, Clock::now());
@@ -160,7 +180,8 @@ void Resolver::ask(const std::shared_ptr<Lookup>& lookup, RecordType type) {
       lookup->late->deliver(std::move(addresses));
     }
     if (lookup->finished && family.has_addresses()) remember(*lookup);
-  });
+  };
+  channel_.ask(lookup->host, type, note_reply, lookup->search);
 }
 
 Awaitable<> Resolver::await_replies(Lookup& lookup, Instant limit) {
@@ -196,13 +217,13 @@ void Resolver::remember(const Lookup& lookup) {
   if (result.fault.failure == Failure::dns_failed) return;
   std::chrono::seconds ttl = negative_ttl;
   if (!result.fault) {
-    last_resolved_ = lookup.host;
+    if (lookup.search == Search::no) last_resolved_ = lookup.host;
     ttl =
         std::clamp(std::min(lookup.ipv4.reply.records.ttl, lookup.ipv6.reply.records.ttl), min_ttl, max_ttl);
     // The reply to the A query may just have been lost, so a result without it is soon looked up again.
     if (!lookup.ipv4.is(Kind::answer)) ttl = min_ttl;
   }
-  cache_[lookup.host] = {std::move(result), Clock::now() + ttl};
+  cache_[cache_key(lookup.host, lookup.search)] = {std::move(result), Clock::now() + ttl};
 }
 
 }  // namespace weft::net

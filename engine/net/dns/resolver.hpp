@@ -15,6 +15,7 @@ namespace weft::net {
 
 struct HostAddresses {
   std::vector<Address> addresses;  // In the order to try them: IPv4 first, then the families in turn.
+  std::vector<Address> surplus;    // The host's other addresses, if it has more than are worth trying.
   Fault fault;
   std::shared_ptr<LateAnswer> late;  // Set if the addresses of one family were not waited for.
 };
@@ -22,10 +23,13 @@ struct HostAddresses {
 // Resolves host names for one event loop, with a cache. Requests for the same name share one look-up.
 class Resolver {
  public:
-  Resolver(const Executor& executor, const FetchSettings& settings);
+  Resolver(const Executor& executor, const FetchSettings& settings, SystemDns& system);
 
   // `host` is canonical, and may be an IP literal.
-  Awaitable<HostAddresses> resolve(std::string host);
+  Awaitable<HostAddresses> resolve(std::string host) { return look_up(std::move(host), Search::no); }
+  // The same for a host that the user named, such as the proxy, which may be short for one in a search
+  // domain. A crawled name is never completed like that, since it would lead into the user's network.
+  Awaitable<HostAddresses> search(std::string host);
 
  private:
   struct Lookup;
@@ -40,6 +44,7 @@ class Resolver {
   static constexpr size_t max_fresh_lookups = 64;
   static constexpr size_t max_cached_hosts = 100'000;
 
+  Awaitable<HostAddresses> look_up(std::string host, Search search);
   Awaitable<> run(std::shared_ptr<Lookup> lookup);
   void ask(const std::shared_ptr<Lookup>& lookup, RecordType type);
   Awaitable<> await_replies(Lookup& lookup, Instant limit);
@@ -48,8 +53,9 @@ class Resolver {
 
   Executor executor_;
   Duration first_timeout_;
-  bool use_hosts_file_;
+  HostsFile* hosts_file_;  // Null if fetch.dns_servers is set.
   DnsChannel channel_;
+  uint64_t cached_rereads_ = 0;  // What DnsChannel::refresh() last returned.
   LruCache<Cached> cache_{max_cached_hosts};
   std::unordered_map<std::string, std::shared_ptr<Lookup>> lookups_;
   size_t fresh_lookups_ = 0;
