@@ -56,6 +56,7 @@ struct FetchSettings {
   std::vector<std::string> allow_addresses;
   bool http2 = true;
   std::optional<std::string> proxy;  // Unset: the environment's. Empty: none.
+  bool proxy_resolves = false;
   std::filesystem::path cookie_file;
   uint32_t threads = 0;  // Event loops; 0 takes the number from the cores available.
 };

@@ -166,6 +166,7 @@ std::vector<Key> bind_keys(Draft& draft) {
       list_key("fetch.allow_addresses", fetch.allow_addresses, read_range),
       flag_key("fetch.http2", fetch.http2),
       secret_key("fetch.proxy", fetch.proxy, read_proxy),
+      flag_key("fetch.proxy_resolves", fetch.proxy_resolves),
       file_key("fetch.cookie_file", fetch.cookie_file),
       count_key("fetch.threads", fetch.threads, 0, 256),
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "core/ascii.hpp"
+#include "core/domain.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 
@@ -78,6 +80,13 @@ bool is_public(const Address& address) {
 bool is_loopback(const Address& address) {
   static const Ranges loopback = parse_ranges({"127.0.0.0/8", "::1"});
   return within(loopback, address);
+}
+
+bool is_private_name(std::string_view host) {
+  host = without_trailing_dot(host);
+  const size_t dot = host.rfind('.');
+  return dot == npos || is_within(host, "home.arpa") ||
+         ascii::has_token("corp home internal intranet lan local localdomain svc", host.substr(dot + 1));
 }
 
 AddressGuard::AddressGuard(const std::vector<std::string>& allowed) : allowed_(parse_ranges(allowed)) {}

@@ -13,6 +13,9 @@ bool is_public(const Address& address);
 
 bool is_loopback(const Address& address);
 
+// Whether only a private network can resolve this name, as with "intranet" or "db.internal".
+bool is_private_name(std::string_view host);
+
 // Keeps a crawl out of the networks behind the machine that runs it.
 class AddressGuard {
  public:

@@ -16,6 +16,12 @@ bool suggests_stale_connection(End end, const Response& response) {
          (response.failure == Failure::protocol && response.status == 0);
 }
 
+size_t size_of_lines(const std::vector<const Header*>& headers) {
+  size_t bytes = 0;
+  for (const Header* header : headers) bytes += header->name.size() + header->value.size() + 4;
+  return bytes;
+}
+
 // Replaces the cookie's value with asterisks in the copy of the response head that goes to the archive.
 void mask_cookie(std::string_view header, Response& response) {
   const std::string_view pair = header.substr(0, header.find(';'));
@@ -81,13 +87,16 @@ Awaitable<End> Transfer::attempt(bool on_new_connection) {
     co_await pause(wait);
   }
 
-  const RequestHead head = head_for(connected.address);
+  RequestHead head = head_for(connected.address);
+  if (connected.forwarder != nullptr) head.address_to_proxy(connected.forwarder->authorization());
   if (request_.keep_wire) response_.wire_request = head.text_without_secrets();
   Exchange exchange(request_, response_, client_.budget, deadline_);
   const End end = co_await connection.exchange(head, exchange);
   if (end == End::refused || end == End::needs_http1) co_return end;
   const bool is_final = end == End::needs_http1_later;
   if (!is_final && may_be_stale && suggests_stale_connection(end, response_)) co_return End::unanswered;
+  if (connected.forwarder != nullptr)
+    connector.forwarding(head.url()).screen(exchange.reader.head(), response_);
   if (request_.credentials != Credentials::none) store_cookies(exchange.reader.head());
   co_return is_final ? end : End::answered;
 }
@@ -114,8 +123,8 @@ RequestHead Transfer::head_for(const std::optional<Address>& address) {
     return {request_, agent, {&uncoded}, {}};
   }
   const UrlView url(request_.url);
-  return {request_, agent, client_.context.access.headers_for(url, address),
-          client_.cookies.cookies_for(url, now_in_seconds())};
+  const std::vector<const Header*> access = client_.context.access.headers_for(url, address);
+  return {request_, agent, access, client_.cookies.cookies_for(url, now_in_seconds(), size_of_lines(access))};
 }
 
 Awaitable<> Transfer::pause(Duration duration) {

@@ -159,7 +159,7 @@ TEST_P(Proxied, NoProxyGoesDirect) {
   EXPECT_EQ(text_of(Client(settings_).fetch(server_.url("a.test", "/"))), "page");
 }
 
-TEST(ProxyNames, AreLeftToTheProxyOnlyWhenTheGuardIsOff) {
+TEST(ProxyNames, AreLeftToTheProxyWhenTheGuardIsOff) {
   const DnsServer dns;
   HttpServer proxy;
   proxy.otherwise([](Exchange& exchange) {

@@ -49,15 +49,27 @@ void RequestHead::add_cookie(std::string_view name, std::string_view value, bool
   append_cookie(shown_cookies_, name, secret ? mask : value);
 }
 
-std::string RequestHead::serialise(std::string_view Field::*value) const {
+// A caching proxy is made to ask the site (RFC 9111 5.2.1.1), or a recrawl could get the last crawl's pages.
+void RequestHead::address_to_proxy(std::string authorization) {
+  for_proxy_ = true;
+  proxy_authorization_ = std::move(authorization);
+  const auto is_cache_control = [](const Field& field) {
+    return ascii::iequals(field.name, "cache-control");
+  };
+  if (std::ranges::none_of(fields_, is_cache_control)) set("Cache-Control", "max-age=0");
+}
+
+std::string RequestHead::serialise(std::string_view Field::*value, bool for_proxy) const {
   std::string text;
   text.reserve(256 + url_.str().size() + cookies_.size());
   text.append("GET ")
-      .append(url_.target())
+      .append(for_proxy ? url_.str() : url_.target())
       .append(" HTTP/1.1\r\nHost: ")
       .append(url_.authority())
       .append("\r\n");
   for (const Field& field : fields_) text.append(field.name).append(": ").append(field.*value).append("\r\n");
+  if (for_proxy && !proxy_authorization_.empty())
+    text += "Proxy-Authorization: " + proxy_authorization_ + "\r\n";
   text += "\r\n";
   return text;
 }

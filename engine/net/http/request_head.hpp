@@ -28,18 +28,24 @@ class RequestHead {
   // Every field except Host, which HTTP/2 sends in another form.
   const std::vector<Field>& fields() const { return fields_; }
 
-  std::string text() const { return serialise(&Field::value); }
-  std::string text_without_secrets() const { return serialise(&Field::shown); }
+  // Makes text() a request for a proxy to forward. `authorization` is empty if the proxy needs none.
+  void address_to_proxy(std::string authorization);
+
+  std::string text() const { return serialise(&Field::value, for_proxy_); }
+  // For the archive. It is the request to the site, with nothing that only a proxy was told.
+  std::string text_without_secrets() const { return serialise(&Field::shown, false); }
 
  private:
   void set(std::string_view name, std::string_view value, bool secret = false);
   void add_cookie(std::string_view name, std::string_view value, bool secret);
-  std::string serialise(std::string_view Field::*value) const;
+  std::string serialise(std::string_view Field::*value, bool for_proxy) const;
 
   UrlView url_;
   std::vector<Field> fields_;
   std::string cookies_;
   std::string shown_cookies_;
+  bool for_proxy_ = false;
+  std::string proxy_authorization_;
 };
 
 }  // namespace weft::net

@@ -38,6 +38,16 @@ std::optional<Duration> retry_delay(std::string_view retry_after, std::string_vi
   return std::clamp(*until - parse_http_date(date).value_or(floor<seconds>(wall_now())), seconds(0), year);
 }
 
+// Squid and tinyproxy have their own marks, and RFC 9209 2.1.1 gives the standard one.
+bool marks_proxy_error(std::string_view name, std::string_view value) {
+  if (ascii::iequals(name, "server")) return value.starts_with("tinyproxy");
+  if (!ascii::iequals(name, "proxy-status")) return ascii::iequals(name, "x-squid-error");
+  while (!value.empty()) {
+    if (ascii::trim(ascii::take_field(value, ';')).starts_with("error=")) return true;
+  }
+  return false;
+}
+
 // Receives each field as Beast parses it. Beast's own container, http::fields, would copy every field, and
 // throws on one over 64 KB.
 class HeadParser final : public http::basic_parser<false> {
@@ -74,6 +84,7 @@ class HeadParser final : public http::basic_parser<false> {
   void on_other_field(std::string_view name, std::string_view value) {
     if (ascii::iequals(name, "x-robots-tag")) join(response_.robots_tag, '\n', value);
     if (ascii::iequals(name, "refresh")) keep_first(response_.refresh, value);
+    head_.made_by_proxy |= marks_proxy_error(name, value);
   }
 
   void on_header_impl(error_code&) override {

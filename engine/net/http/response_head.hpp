@@ -17,6 +17,7 @@ struct ResponseHead {
   std::optional<uint64_t> body_bytes;  // If unset and not chunked, the body ends when the connection does.
   bool keep_alive = false;
   std::vector<std::string> set_cookies;
+  bool made_by_proxy = false;  // It is marked as an error page that a proxy made up.
 
   bool interim() const { return status < 200; }
 };

@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "core/percent.hpp"
 #include "engine/net/address_guard.hpp"
+#include "engine/net/http/access.hpp"
 
 namespace weft::net {
 namespace {
@@ -64,6 +65,10 @@ Proxy Proxy::parse(std::string_view text, std::string_view source) {
   const bool has_port = text.find(':', text.starts_with('[') ? text.find(']') : 0) != npos;
   proxy.port = has_port || proxy.kind == Kind::http ? url->view().port() : 1080;
   return proxy;
+}
+
+std::string Proxy::authorization() const {
+  return has_credentials() ? basic_credentials(user, password) : "";
 }
 
 ProxyRules::ProxyRules(const std::optional<std::string>& setting, const Environment& environment)

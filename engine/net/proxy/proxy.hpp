@@ -7,6 +7,7 @@
 
 #include "core/address.hpp"
 #include "core/url.hpp"
+#include "engine/net/fault.hpp"
 
 namespace weft::net {
 
@@ -16,6 +17,10 @@ struct Proxy {
   // "[SCHEME://][USER:PASSWORD@]HOST[:PORT]". Throws UsageError, naming `source` but never quoting `text`.
   static Proxy parse(std::string_view text, std::string_view source);
 
+  bool has_credentials() const { return !user.empty() || !password.empty(); }
+  // The value for Proxy-Authorization; empty if there are no credentials.
+  std::string authorization() const;
+
   Kind kind = Kind::http;
   bool prefers_names = false;  // The scheme was socks5h, which asks the proxy to resolve names.
   std::string host;
@@ -23,6 +28,10 @@ struct Proxy {
   std::string user;
   std::string password;
 };
+
+inline Fault bad_credentials() {
+  return {Failure::proxy_refused, "the proxy wants another user name or password"};
+}
 
 // Which proxy, if any, a URL goes through.
 class ProxyRules {

@@ -5,9 +5,9 @@
 #include <array>
 
 #include "core/ascii.hpp"
-#include "engine/net/http/access.hpp"
 #include "engine/net/http/head_repair.hpp"
 #include "engine/net/http/response_head.hpp"
+#include "engine/net/proxy/forwarding.hpp"
 
 namespace weft::net {
 namespace {
@@ -54,8 +54,6 @@ std::string_view socks_reason(uint8_t code) {
   return code >= 1 && code <= reasons.size() ? reasons[code - 1] : "not supported";
 }
 
-Fault bad_credentials() { return {Failure::proxy_refused, "the proxy wants another user name or password"}; }
-
 class Negotiation {
  public:
   Negotiation(Stream& stream, const Proxy& proxy, Instant deadline)
@@ -63,8 +61,7 @@ class Negotiation {
 
   Awaitable<Fault> by_http(std::string host, uint16_t port) {
     std::string request = fmt::format("CONNECT {0}:{1} HTTP/1.1\r\nHost: {0}:{1}\r\n", host, port);
-    if (has_credentials())
-      request += "Proxy-Authorization: " + basic_credentials(proxy_.user, proxy_.password) + "\r\n";
+    if (proxy_.has_credentials()) request += "Proxy-Authorization: " + proxy_.authorization() + "\r\n";
     request += "\r\n";
     Fault fault = co_await ask(request, http_reply_size);
     if (fault) co_return fault;
@@ -74,6 +71,7 @@ class Negotiation {
     const uint16_t status = parse_response_head(std::string_view(reply_).substr(start), ignored).status;
     if (status == 407 || status == 401) co_return bad_credentials();
     if (status / 100 == 2) co_return Fault();
+    forbidden_ = forbids_tunnel(status);
     co_return Fault{Failure::proxy_refused,
                     fmt::format("the proxy answered {} to CONNECT {}:{}", status, host, port)};
   }
@@ -89,16 +87,16 @@ class Negotiation {
                                                         socks_reason(reply_[1]))};
   }
 
- private:
-  bool has_credentials() const { return !proxy_.user.empty() || !proxy_.password.empty(); }
+  bool forbidden() const { return forbidden_; }
 
+ private:
   // RFC 1928 3 and RFC 1929
   Awaitable<Fault> greet_socks() {
-    const std::string greeting = has_credentials() ? "\5\2\0\2"s : "\5\1\0"s;
+    const std::string greeting = proxy_.has_credentials() ? "\5\2\0\2"s : "\5\1\0"s;
     Fault fault = co_await ask(greeting, socks_choice_size);
     if (fault) co_return fault;
     if (reply_[0] != 5) co_return Fault{Failure::proxy_down, "the proxy does not speak SOCKS5"};
-    if (reply_[1] == 2 && has_credentials()) {
+    if (reply_[1] == 2 && proxy_.has_credentials()) {
       const std::string login = '\1' + with_length(proxy_.user) + with_length(proxy_.password);
       fault = co_await ask(login, socks_choice_size);
       if (fault) co_return fault;
@@ -129,16 +127,18 @@ class Negotiation {
   const Proxy& proxy_;
   Instant deadline_;
   std::string reply_;
+  bool forbidden_ = false;
 };
 
 }  // namespace
 
-Awaitable<Fault> open_tunnel(Stream& stream, const Proxy& proxy, std::string host, uint16_t port,
-                             Instant deadline) {
+Awaitable<TunnelResult> open_tunnel(Stream& stream, const Proxy& proxy, std::string host, uint16_t port,
+                                    Instant deadline) {
   Negotiation negotiation(stream, proxy, deadline);
   Awaitable<Fault> negotiating =
       proxy.kind == Proxy::Kind::http ? negotiation.by_http(host, port) : negotiation.by_socks(host, port);
-  co_return co_await std::move(negotiating);
+  Fault fault = co_await std::move(negotiating);
+  co_return TunnelResult{std::move(fault), negotiation.forbidden()};
 }
 
 }  // namespace weft::net
