@@ -121,6 +121,7 @@ void FetchLoop::start(Permit granted) {
       return media_kind(head.content_type) == MediaKind::html;
     };
   }
+  request.book_resend = [this, host = permit->host] { return scheduler_.book_resend(host, Clock::now()); };
   if (!pipeline_.gate.open()) {
     request.hold_off = [this](const Address& address) {
       return pipeline_.gate.send(address_key(address), Clock::now());

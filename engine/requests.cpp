@@ -82,7 +82,7 @@ size_t body_limit(const FetchJob& job, const Settings& settings) {
 }
 
 Request request_for(const Permit& permit, const Settings& settings) {
-  Request request{.url = permit.url, .trusted = permit.trusted, .resend_delay = permit.delay};
+  Request request{.url = permit.url, .trusted = permit.trusted};
   if (!permit.is_for<FetchJob>()) {
     request.max_body_bytes = max_robots_bytes + 1;
     return request;

@@ -28,8 +28,10 @@ struct Request {
   // Returns how much longer to wait before sending to this address. It is called just before the request is
   // sent, and again after each wait, until it returns zero. The waits do not count against the deadline.
   std::function<Duration(const Address&)> hold_off;
-  // How long to wait before sending again when a kept-alive connection turns out to be dead.
-  Duration resend_delay{};
+  // Called when the connection was at fault, as when a kept-alive one turns out to be dead. It returns how
+  // long to wait before sending again, or nothing if the request must fail instead. If it is unset, there is
+  // no wait.
+  std::function<std::optional<Duration>()> book_resend;
   Credentials credentials = Credentials::all;
 };
 

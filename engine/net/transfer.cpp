@@ -54,8 +54,10 @@ Awaitable<Response> Transfer::run(Duration timeout) {
     // A request that an HTTP/2 server refused may share a connection once more. After that it gets its own,
     // because the server may allow very few requests on each. If that is refused too, HTTP/1.1 is left.
     needs_new_connection = end != End::refused || attempts > 1;
+    const std::optional<Duration> wait = request_.book_resend ? request_.book_resend() : Duration();
+    if (!wait) break;
     response_ = Response();
-    co_await pause(request_.resend_delay);
+    co_await pause(*wait);
   }
   response_.elapsed = Clock::now() - started_;
   response_.started_at = wall_now() - std::chrono::floor<std::chrono::milliseconds>(response_.elapsed);

@@ -37,7 +37,7 @@ void HostState::complete(Permit permit, Response response, Instant now) {
   }
 
   --in_flight_;
-  last_contact_ = now;
+  last_contact_ = std::max(last_contact_, now);
   if (response.status != 0 || response.failure == Failure::timeout) {
     ++responses_;
     response_time_ += response.elapsed;

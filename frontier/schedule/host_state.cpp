@@ -223,7 +223,7 @@ std::optional<FetchJob> HostState::next_job(OriginState& origin, Instant now) {
 }
 
 std::optional<Permit> HostState::permit(Instant now, bool resolve_first) {
-  Permit permit{.host = id_, .started = now, .delay = delay()};
+  Permit permit{.host = id_, .started = now};
   if (probe_) {
     permit.url = std::move(probe_->url);
     permit.trusted = probe_->trusted;
@@ -274,6 +274,13 @@ bool HostState::fill_from_origins(Permit& permit, bool resolve_first) {
   ++origin.in_flight;
   origins_.splice(origins_.end(), origins_, chosen);  // Origins take turns.
   return true;
+}
+
+// The turn counts as a contact from now on, so the host's other connections keep their distance from it.
+std::optional<Duration> HostState::book_resend(Instant now) {
+  if (rest_until_ > now) return std::nullopt;
+  last_contact_ = std::max(last_contact_, now) + delay();
+  return last_contact_ - now;
 }
 
 bool HostState::has_jobs() const {

@@ -33,6 +33,8 @@ class HostState {
   // Call this once the host is due. With `resolve_first`, a host whose address is unknown is looked up first.
   std::optional<Permit> permit(Instant now, bool resolve_first);
   void complete(Permit permit, Response response, Instant now);
+  // See Scheduler::book_resend().
+  std::optional<Duration> book_resend(Instant now);
 
   bool has_jobs() const;
   // The time from which the host can be forgotten without being impolite, or nothing while it has work.
@@ -108,7 +110,7 @@ class HostState {
   bool resolving_ = false;
 
   uint32_t in_flight_ = 0;
-  Instant last_contact_;  // The latest start or end of a request.
+  Instant last_contact_;  // The latest start or end of a request, or the time booked for a resend.
   Instant rest_until_;
   Duration crawl_delay_{};
   uint32_t refusals_ = 0;  // How many of its latest responses in a row were 429 or 503.

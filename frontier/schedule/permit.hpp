@@ -20,7 +20,6 @@ struct Permit {
   std::string url;
   bool trusted = false;  // See FetchJob.
   Instant started;
-  Duration delay{};  // The host's politeness delay.
   std::variant<FetchJob, RobotsHop, ask::Address, ask::Robots, ask::Probe, ask::Check> reason;
 
   template <typename Reason>

@@ -37,6 +37,11 @@ class Scheduler {
   void deliver(Delivery delivery, Instant now);
   std::optional<Permit> acquire(Instant now);
   void complete(Permit permit, Response response, Instant now);
+  // Gives the host's next turn to a request in flight that has to be sent again, and returns the wait for it.
+  // Returns nothing if the host has asked for a rest, which is too long to keep a request waiting.
+  std::optional<Duration> book_resend(HostId host, Instant now) {
+    return hosts_.at(host).host.book_resend(now);
+  }
   // When acquire() may next have an answer.
   std::optional<Instant> next_due() const;
 

@@ -55,6 +55,10 @@ class SchedulerTest : public testing::Test {
 
   Duration elapsed() const { return now_ - start_; }
 
+  std::optional<Duration> book_resend(std::string_view host) {
+    return scheduler_->book_resend(host_id(host), now_);
+  }
+
   std::vector<Duration> times(std::string_view part) const {
     std::vector<Duration> found;
     for (const Visit& visit : visits) {

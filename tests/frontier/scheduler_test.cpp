@@ -28,6 +28,24 @@ TEST_F(SchedulerTest, CrawlDelayCoversEveryOriginOfTheHostAndAllowsOneConnection
   EXPECT_EQ(times("a.test"), (Times{0ms, 10'200ms, 20'400ms, 30'600ms}));
 }
 
+TEST_F(SchedulerTest, AResendTakesATurnFromTheHostsOtherConnections) {
+  settings.politeness.robots = false;
+  settings.politeness.connections_per_host = 4;
+  queue({"http://a.test/1", "http://a.test/2"});
+  run_for(100ms);
+  EXPECT_EQ(book_resend("a.test"), 1s);
+  EXPECT_EQ(book_resend("a.test"), 2s);
+  run_for(10s);
+  EXPECT_EQ(times("a.test"), (Times{0ms, 3100ms}));
+}
+
+TEST_F(SchedulerTest, ARestingHostHasNoTurnForAResend) {
+  web = [](const std::string&) { return answer(429); };
+  queue({"http://a.test/"});
+  run_for(300ms);
+  EXPECT_EQ(book_resend("a.test"), std::nullopt);
+}
+
 TEST_F(SchedulerTest, HostsOnOneAddressTakeTurns) {
   addresses = {{"a.test", "127.0.0.9"}, {"b.test", "127.0.0.9"}, {"c.test", "127.0.0.9"}};
   queue({"http://a.test/", "http://b.test/", "http://c.test/", "http://alone.test/"});

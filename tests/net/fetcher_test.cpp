@@ -113,7 +113,7 @@ TEST(Fetcher, ResendsOnceWhenAKeptConnectionWasGivenUp) {
     Client client;
     client.fetch(server.url("/a"));
     Request request = get(server.url("/b"));
-    request.resend_delay = 50ms;
+    request.book_resend = [] { return 50ms; };
     EXPECT_EQ(text_of(client.fetch(request)), "b");
     const RequestLog log = requests_for(server.log(), "/b");
     ASSERT_EQ(log.size(), 2);

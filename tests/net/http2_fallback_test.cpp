@@ -98,7 +98,7 @@ TEST_F(BrokenHttp2, TheSecondRequestWaitsForTheHostsDelayAndItsAddress) {
   play(reset(internal_error));
   int turns = 0;
   Request request = get(server_.url());
-  request.resend_delay = 100ms;
+  request.book_resend = [] { return 100ms; };
   request.hold_off = [&](const Address&) {
     ++turns;
     return Duration();
@@ -108,6 +108,16 @@ TEST_F(BrokenHttp2, TheSecondRequestWaitsForTheHostsDelayAndItsAddress) {
   ASSERT_EQ(log.size(), 2);
   EXPECT_GE(log[1].arrived - log[0].arrived, 100ms);
   EXPECT_EQ(turns, 2);
+}
+
+TEST_F(BrokenHttp2, ThereIsNoSecondRequestWhileTheHostRests) {
+  play(reset(internal_error));
+  Request request = get(server_.url());
+  request.book_resend = [] { return std::nullopt; };
+  Client client(settings_);
+  EXPECT_EQ(text_of(client.fetch(request)), "failed: the HTTP/2 stream ended with INTERNAL_ERROR");
+  EXPECT_EQ(server_.log().size(), 1);
+  EXPECT_EQ(text_of(client.fetch(request)), "page");
 }
 
 TEST_F(BrokenHttp2, AfterSilenceOrACallForCalmOnlyTheSchedulersRetryUsesHttp1) {
