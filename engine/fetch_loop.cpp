@@ -121,6 +121,8 @@ void FetchLoop::start(Permit granted) {
       return media_kind(head.content_type) == MediaKind::html;
     };
   }
+  if (pipeline_.rules.scope().withholds_secrets(UrlView(request.url)))
+    request.credentials = Credentials::no_secrets;
   request.book_resend = [this, host = permit->host] { return scheduler_.book_resend(host, Clock::now()); };
   if (!pipeline_.gate.open()) {
     request.hold_off = [this](const Address& address) {

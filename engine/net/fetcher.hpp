@@ -12,7 +12,8 @@ namespace weft {
 // What a request may carry of the [[access]] tables and the cookie jar.
 enum class Credentials : uint8_t {
   all,
-  none,  // It is not for a crawled site, so the cookies of its response are ignored too.
+  no_secrets,  // Only the tables that hold no secret, and the cookies that servers have set.
+  none,        // It is not for a crawled site, so the cookies of its response are ignored too.
 };
 
 struct Request {

@@ -125,8 +125,14 @@ RequestHead Transfer::head_for(const std::optional<Address>& address) {
     return {request_, agent, {&uncoded}, {}};
   }
   const UrlView url(request_.url);
-  const std::vector<const Header*> access = client_.context.access.headers_for(url, address);
-  return {request_, agent, access, client_.cookies.cookies_for(url, now_in_seconds(), size_of_lines(access))};
+  std::vector<const Header*> access = client_.context.access.headers_for(url, address);
+  std::vector<const Cookie*> cookies =
+      client_.cookies.cookies_for(url, now_in_seconds(), size_of_lines(access));
+  if (request_.credentials == Credentials::no_secrets) {
+    std::erase_if(access, [](const Header* header) { return header->secret; });
+    std::erase_if(cookies, [](const Cookie* cookie) { return cookie->secret; });
+  }
+  return {request_, agent, access, cookies};
 }
 
 Awaitable<> Transfer::pause(Duration duration) {

@@ -224,7 +224,7 @@ void Frontier::handle(const notice::Skip& skip) {
 
 void Frontier::retry_over_http(const FetchJob& job) {
   const std::string plain = with_plain_scheme(job.url);
-  add_root(plain, RootKind::typed);
+  add_root(plain, RootKind::fallback);
   // A walk keeps both schemes of a domain under one key, which has just been closed as skipped.
   LinkBatch batch{.offer = job.purpose == Purpose::domain_root ? Offer::reconsider : Offer::seed};
   rules_.propose(plain, job.purpose, batch);

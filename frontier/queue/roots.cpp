@@ -8,7 +8,7 @@ Roots::Roots(const Transaction& txn, Scope& scope) : scope_(scope) {
   txn.scan(Table::roots, {}, [&](Row row) {
     for (wire::Reader in(row.value); !in.done();) {
       const std::string_view url = in.text();
-      apply(url, in.below<RootKind>(static_cast<uint64_t>(RootKind::part_of_site) + 1));
+      apply(url, in.below<RootKind>(static_cast<uint64_t>(RootKind::fallback) + 1));
     }
     ++rows_;
     return true;

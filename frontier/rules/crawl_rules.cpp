@@ -29,7 +29,7 @@ int current_year() {
 CrawlRules::CrawlRules(const Settings& settings)
     : all_settings_(settings),
       settings_(settings.scope),
-      scope_(settings_.mode),
+      scope_(settings_.mode, has_any_login()),
       blocked_(settings_.block.begin(), settings_.block.end()),
       this_year_(current_year()) {
   for (const std::string& pattern : settings_.include)

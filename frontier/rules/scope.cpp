@@ -38,7 +38,14 @@ void Scope::add_root(UrlView url, RootKind kind) {
   hosts_.insert({hash64(host), host_id(host)});
   if (mode_ == ScopeMode::site && host.starts_with("www.")) sites_.insert(hash64(without_www(host)));
   if (mode_ == ScopeMode::prefix) prefixes_.insert(hash64(directory_of(url)));
-  if (kind == RootKind::typed && (host == "localhost" || is_ip_literal(host))) trusted_.insert(endpoint(url));
+  if (kind != RootKind::typed && kind != RootKind::fallback) return;
+  if (host == "localhost" || is_ip_literal(host)) trusted_.insert(endpoint(url));
+  if (!has_logins_ || url.secure()) return;
+  if (kind == RootKind::fallback) {
+    downgraded_domains_.insert(hash64(registrable_domain(host)));
+  } else {
+    typed_http_origins_.emplace(url.origin());
+  }
 }
 
 bool Scope::covers_host_unlocked(std::string_view host) const {
@@ -78,6 +85,14 @@ bool Scope::has_root_on(HostId host) const {
 bool Scope::trusts(UrlView url) const {
   const std::shared_lock lock(mutex_);
   return !trusted_.empty() && trusted_.contains(endpoint(url));
+}
+
+bool Scope::withholds_secrets(UrlView url) const {
+  if (!has_logins_ || url.secure()) return false;
+  const std::shared_lock lock(mutex_);
+  return !downgraded_domains_.empty() &&
+         downgraded_domains_.contains(hash64(registrable_domain(url.host()))) &&
+         !typed_http_origins_.contains(std::string(url.origin()));
 }
 
 }  // namespace weft

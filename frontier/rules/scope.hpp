@@ -15,13 +15,14 @@ enum class RootKind : uint8_t {
                  // through.
   other_site,    // A seed redirects to it from another registrable domain.
   part_of_site,  // The same, but only the URLs under its path are in the scope, whatever the mode.
+  fallback,  // It is the http form of a seed that was typed without a scheme, and got no answer over https.
 };
 
 // Which URLs belong to the crawl, going by its roots: the seeds, and what they redirect to. Any thread may
 // use it.
 class Scope {
  public:
-  explicit Scope(ScopeMode mode) : mode_(mode) {}
+  explicit Scope(ScopeMode mode, bool has_logins = false) : mode_(mode), has_logins_(has_logins) {}
 
   ScopeMode mode() const { return mode_; }
   void add_root(UrlView url, RootKind kind);
@@ -31,17 +32,25 @@ class Scope {
   bool covers_host(std::string_view host) const;
   bool has_root_on(HostId host) const;
   bool trusts(UrlView url) const;
+  // Whether a request for `url` must go without the user's credentials. Anyone who can block https can cause
+  // a fallback, so after one this holds for http in the whole registrable domain, except where a seed says
+  // http.
+  bool withholds_secrets(UrlView url) const;
 
  private:
   bool covers_host_unlocked(std::string_view host) const;
   bool is_under_prefix(UrlView url) const;
 
   const ScopeMode mode_;
+  const bool has_logins_;
   mutable std::shared_mutex mutex_;
   std::unordered_set<HostId> hosts_;
   std::unordered_set<HostId> sites_;       // The roots that start with "www.", without it.
   std::unordered_set<uint64_t> prefixes_;  // Hashes of authority and directory, less the last slash.
   std::unordered_set<std::string> trusted_;
+  // These are kept only if the crawl has logins.
+  std::unordered_set<uint64_t> downgraded_domains_;
+  std::unordered_set<std::string> typed_http_origins_;
 };
 
 }  // namespace weft

@@ -17,11 +17,18 @@ constexpr uint32_t most_refusals = 50;
 // A rest that the host gave no length for grows with each refusal, but only this many times.
 constexpr uint32_t most_rest_steps = 5;
 
-// Whether an https origin that fails in this way may be a site that only speaks http.
+// Whether an https origin that fails in this way may be a site that only speaks http. A bad certificate
+// shows that it has https, and is no reason to go without.
 bool http_may_work(Failure failure) {
   return failure == Failure::refused || failure == Failure::unreachable ||
          failure == Failure::connect_timeout || failure == Failure::tls_handshake ||
-         failure == Failure::proxy_refused || failure == Failure::timeout;
+         failure == Failure::proxy_refused || failure == Failure::timeout ||
+         failure == Failure::disconnected || failure == Failure::protocol;
+}
+
+Veto https_unavailable(const std::string& error, bool has_login) {
+  return {SkipReason::https_unavailable,
+          has_login ? error + "; credentials go over http only if the seed is written with http://" : error};
 }
 
 }  // namespace
@@ -101,7 +108,7 @@ void HostState::complete_job(OriginState& origin, FetchJob job, Response respons
     origin_failed(origin, response.failure, response.error, false, now);
   } else if (job.provenance->scheme_guessed && !origin.health.has_answered() &&
              http_may_work(response.failure)) {
-    skip(std::move(job), {SkipReason::https_unavailable, response.error});
+    skip(std::move(job), https_unavailable(response.error, has_login_));
   } else {
     origin.health.recover();
     judge(origin, std::move(job), std::move(response), started, now);
@@ -174,7 +181,7 @@ void HostState::give_up(OriginState& origin, Failure failure, const std::string&
 void HostState::fall_back_to_http(OriginState& origin, const std::string& error) {
   const auto skip_if_guessed = [&](FetchJob& job) {
     if (!job.provenance->scheme_guessed) return false;
-    skip(std::move(job), {SkipReason::https_unavailable, error});
+    skip(std::move(job), https_unavailable(error, has_login_));
     return true;
   };
   origin.ready.remove_if(skip_if_guessed);

@@ -49,6 +49,18 @@ TEST(Scope, TrustsOnlyTheHostAndPortThatWereTyped) {
   }
 }
 
+TEST(Scope, AFallbackWithholdsSecretsOverHttpInItsDomainExceptWhereASeedSaysHttp) {
+  Scope scope(ScopeMode::any, true);
+  scope.add_root(UrlView("http://old.a.test/"), RootKind::typed);
+  scope.add_root(UrlView("http://a.test/"), RootKind::fallback);
+  scope.add_root(UrlView("http://www.a.test/"), RootKind::redirect);
+  for (const char* url :
+       {"http://a.test/x", "http://a.test.:81/", "http://www.a.test/", "http://old.a.test:81/"})
+    EXPECT_TRUE(scope.withholds_secrets(UrlView(url))) << url;
+  for (const char* url : {"https://a.test/", "http://old.a.test/x", "http://b.test/"})
+    EXPECT_FALSE(scope.withholds_secrets(UrlView(url))) << url;
+}
+
 TEST(QueueChunk, ComesBackAsItWasEncoded) {
   const Provenance provenance{"http://a.test/p",
                               300,
