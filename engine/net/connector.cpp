@@ -136,6 +136,13 @@ Awaitable<Connected> Connector::open(const Request& request, Instant& deadline, 
                              : dial(executor_, pool_, route.addresses, url.port(), deadline, std::move(late));
   Dialled dialled = co_await std::move(dialling);
   if (dialled.fault && is_forwarded(route, url)) co_return co_await forward(request, route, false, deadline);
+  // A proxy's tunnels are tried in turn, so late addresses come last.
+  if (dialled.fault.failure == Failure::proxy_refused && route.late) {
+    const Instant before_wait = Clock::now();
+    route.addresses = co_await allowed_of(route.late, request.trusted);
+    deadline += Clock::now() - before_wait;
+    if (!route.addresses.empty()) dialled = co_await tunnel(route, url, deadline);
+  }
   if (!dialled.fault && url.secure()) {
     dialled.fault = co_await dialled.stream->start_tls(context_.tls, url, offers_http2(url), deadline);
   }

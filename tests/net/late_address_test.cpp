@@ -59,6 +59,16 @@ TEST_F(LateAddress, JoinsAnAttemptThatHangs) {
   EXPECT_EQ(text_of(Client(settings_).fetch(url_)), "page");
 }
 
+TEST_F(LateAddress, IsOfferedToAProxyThatCannotReachTheOthers) {
+  HttpServer proxy;
+  proxy.otherwise([](Exchange& exchange) { exchange.reply(failure(503)); });
+  settings_.fetch.proxy = proxy.url("");
+  const ScopedVariable no_exceptions("no_proxy", "other.test");
+  EXPECT_EQ(Client(settings_).fetch("https://a.test/").failure, Failure::proxy_refused);
+  EXPECT_EQ(proxy.hits("127.0.0.1:443"), 1);
+  EXPECT_EQ(proxy.hits("[::1]:443"), 1);
+}
+
 TEST_F(LateAddress, IsJudgedByTheGuard) {
   settings_.fetch.allow_addresses = {"127.0.0.1"};
   EXPECT_EQ(Client(settings_).fetch(url_).failure, Failure::refused);
