@@ -55,10 +55,9 @@ constexpr std::string_view take_field(std::string_view& rest, char separator) {
 
 // Whether a list separated by spaces or commas, such as a rel value, holds `token` in any letter case.
 constexpr bool has_token(std::string_view list, std::string_view token) {
-  while (!list.empty()) {
-    const std::string_view word = list.substr(0, list.find_first_of(" ,\t\n\f\r"));
-    if (iequals(word, token)) return true;
-    list.remove_prefix(std::min(list.size(), word.size() + 1));
+  for (size_t start = 0, end = 0; start < list.size(); start = ++end) {
+    while (end < list.size() && list[end] != ',' && !is_space(list[end])) ++end;
+    if (iequals(list.substr(start, end - start), token)) return true;
   }
   return false;
 }

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "core/text.hpp"
+#include "frontier/rules/login_pages.hpp"
 #include "frontier/rules/revisit.hpp"
 #include "store/db/record_index.hpp"
 
@@ -18,12 +19,17 @@ constexpr RecordId records_per_run = 100;
 constexpr uint64_t fewest_misses = 5;
 // A site that refuses this many pages, and gives none but its first, has no members' area but a wall.
 constexpr uint64_t fewest_refusals_in_a_wall = 10;
+// A login page links to a few others, such as those for registering and for a forgotten password.
+constexpr uint64_t most_pages_around_a_login = 5;
 
 // What the records say of one origin.
 struct OriginTally {
   uint64_t fetched = 0;
   uint64_t missed = 0;
-  uint64_t refused = 0;
+  uint64_t refused = 0;  // Those that answered 401 or 403, or sent the crawler to log in.
+  uint64_t sent_to_login = 0;
+  bool seed_sent_to_login = false;
+  bool gave_login_page = false;
   bool has_seed = false;
   bool missed_seed = false;
   bool was_abandoned = false;  // The crawl gave up on it, so it may have many pages that were never found.
@@ -48,8 +54,17 @@ void tally_page(const Page& page, OriginTally& origin) {
   const Outcome outcome = is_stale ? page.setback.outcome : page.outcome;
   const uint16_t status = is_stale ? page.setback.status : page.status;
   const bool may_pass = status >= 500 || status == 408 || status == 429;
-  if (!is_stale && is_good(outcome)) {
-    if (outcome != Outcome::redirect) ++origin.fetched;
+  if (!is_stale && redirects_to_login(page)) {
+    ++origin.refused;
+    ++origin.sent_to_login;
+    origin.seed_sent_to_login |= page.depth == 0;
+  } else if (!is_stale && is_good(outcome)) {
+    if (outcome == Outcome::redirect) return;
+    if (is_login_page(UrlView(page.url))) {
+      origin.gave_login_page = true;
+    } else {
+      ++origin.fetched;
+    }
   } else if (outcome == Outcome::http_error && !may_pass && !is_stale) {
     if (status == 401 || status == 403) ++origin.refused;
   } else if (outcome == Outcome::http_error) {
@@ -102,7 +117,17 @@ bool is_worth_reading(const Totals& totals, const ScopeSettings& scope) {
     if (is_failure_to_connect(static_cast<Outcome>(i)) && totals.outcomes[i] > 0) return true;
     if (!is_good(static_cast<Outcome>(i))) failed += totals.outcomes[i];
   }
-  return scope.requisites || scope.check_links ? failed > 0 : failed * 10 > totals.pages;
+  const uint64_t redirects = totals.outcomes[static_cast<size_t>(Outcome::redirect)];
+  return scope.requisites || scope.check_links ? failed + redirects > 0
+                                               : (failed + redirects) * 10 > totals.pages;
+}
+
+// Whether the origin refuses the crawl as a whole, and not just its private pages. A redirect may pass
+// through a login page and go on, so it only counts if the crawl was left at one.
+bool is_wall(const OriginTally& origin, bool ended_at_login) {
+  if (origin.refused == (ended_at_login ? 0 : origin.sent_to_login)) return false;
+  return origin.fetched == 0 || (origin.fetched == 1 && origin.refused >= fewest_refusals_in_a_wall) ||
+         (origin.seed_sent_to_login && origin.fetched <= most_pages_around_a_login);
 }
 
 bool was_asked_for(const std::string& name, const OriginTally& origin, const EndingFacts& facts) {
@@ -122,16 +147,20 @@ Shortfall measure_shortfall(const EndingFacts& facts) {
 
   OriginTally all{.fetched = static_cast<uint64_t>(static_cast<double>(facts.pages_elsewhere) / scale)};
   uint64_t at_abandoned_origins = 0;
+  const bool ended_at_login =
+      std::ranges::any_of(origins, [](const auto& entry) { return entry.second.gave_login_page; });
   const OriginTallies::value_type* worst = nullptr;
   for (auto& entry : origins) {
     auto& [name, origin] = entry;
-    all.fetched += origin.fetched;
-    if (!was_asked_for(name, origin, facts)) continue;
-    if (origin.refused > 0 &&
-        (origin.fetched == 0 || (origin.fetched == 1 && origin.refused >= fewest_refusals_in_a_wall))) {
+    const bool is_wanted = was_asked_for(name, origin, facts);
+    if (is_wanted && is_wall(origin, ended_at_login)) {
       origin.missed += std::exchange(origin.refused, 0);
-      origin.cause = "it refuses the crawler, with status 401 or 403";
+      origin.cause = origin.sent_to_login > 0 ? "it asks for a login, which fetch.cookie_file can give"
+                                              : "it refuses the crawler, with status 401 or 403";
+      origin.was_abandoned |= origin.seed_sent_to_login;
     }
+    all.fetched += origin.fetched;
+    if (!is_wanted) continue;
     all.missed += origin.missed;
     all.refused += origin.refused;
     all.missed_seed |= origin.missed_seed;
@@ -156,7 +185,8 @@ Shortfall measure_shortfall(const EndingFacts& facts) {
   }
   if (all.refused > all.fetched && all.refused >= fewest_misses) {
     shortfall.refused = fmt::format(
-        "The answer to {} URLs was 401 or 403 while other pages worked, so they may need a login.",
+        "The answer to {} URLs was 401, 403 or a login page while other pages worked, so they may need a "
+        "login.",
         count(all.refused));
   }
   return shortfall;

@@ -10,7 +10,7 @@ namespace weft {
 struct Shortfall {
   bool is_most = false;
   std::string missed;   // How many were missed and why, in words. It is empty if they are few.
-  std::string refused;  // A note on the answers 401 and 403, if they outnumber the pages.
+  std::string refused;  // A note on the URLs that may need a login, if they outnumber the pages.
 };
 
 // Reads the crawl's records, so it gives the same answer in any later run. Of a large crawl it reads a

@@ -24,8 +24,9 @@ struct FetchJob {
   std::string url;
   Purpose purpose = Purpose::page;
   std::shared_ptr<const Provenance> provenance;
-  LogPosition chunk = 0;  // The chunk of its host's queue that holds its entry.
-  bool trusted = false;   // The user typed its address, so the address guard lets it through.
+  LogPosition chunk = 0;     // The chunk of its host's queue that holds its entry.
+  bool trusted = false;      // The user typed its address, so the address guard lets it through.
+  bool is_nofollow = false;  // The link to it says rel=nofollow.
   Visit visit = Visit::first;
   Charge charge = Charge::due;
   uint32_t priority = 0;           // A scheduler takes the jobs of an origin from the lowest priority up.

@@ -29,6 +29,7 @@ struct HostMemory {
   Rest rest;
   std::vector<CachedRobots> robots;   // One for each origin, with the latest last.
   std::vector<Reference> references;  // The same.
+  std::string login_ended_at;         // See notice::LoginLost.
 };
 
 // One step of a redirected robots.txt. It goes through the writer to the scheduler of the host that it points
@@ -111,6 +112,9 @@ struct Refund {
 struct LoginLost {
   std::string host;
   std::string evidence;
+  // The first URL that was answered as if to a stranger, which may be a link for logging out that gave no
+  // sign of it. It is empty if the login has not worked in this run.
+  std::string ended_at;
 };
 
 // What is known of a login that has not been seen to work. See LoginTally.

@@ -22,6 +22,8 @@ constexpr uint32_t successes_to_halve_slowdown = 20;
 
 bool CircuitBreaker::adopt(std::string_view url, Proof proof, bool has_login) {
   if (proof == Proof::nothing || proof < reference_.proof || needs_check_) return false;
+  // Any page that shows a login will do, and the first is the likeliest to stay.
+  if (reference_.proof == Proof::login && reference_is_stored_) return false;
   // The first page of a site is often public, so only a later one can show that a login is lost.
   const bool is_news =
       !reference_is_stored_ || proof > reference_.proof || (has_login && proof != Proof::login);

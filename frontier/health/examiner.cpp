@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "core/ascii.hpp"
 #include "frontier/rules/actions.hpp"
+#include "frontier/rules/login_pages.hpp"
 #include "frontier/rules/redirect.hpp"
 #include "parser/media_type.hpp"
 
@@ -14,28 +14,6 @@ bool is_not_found(uint16_t status) { return status == 404 || status == 410; }
 
 bool is_html_response(const Response& response) {
   return media_kind(response.content_type) == MediaKind::html;
-}
-
-// "Sign in" and "sign_in.php" both give "signin".
-std::string squeezed_name(std::string_view text) {
-  std::string name = ascii::lowered(text.substr(0, text.find('.')));
-  std::erase_if(name, [](char c) { return !ascii::is_alnum(c); });
-  return name;
-}
-
-bool is_login_page(UrlView url) {
-  const auto names_login = [](std::string_view part) {
-    const std::string name = squeezed_name(part);
-    return name.ends_with("login") || ascii::has_token("auth authenticate authorize logon signin sso", name);
-  };
-  for (std::string_view rest = url.path(); !rest.empty();) {
-    if (names_login(ascii::take_field(rest, '/'))) return true;
-  }
-  return names_login(url.host());
-}
-
-bool is_login_link(const Link& link) {
-  return ascii::has_token("login logon signin", squeezed_name(link.text));
 }
 
 std::string_view without_final_slash(std::string_view path) {
@@ -92,7 +70,8 @@ void Examiner::examine_login(const Subject& subject, const Response& response, F
     if (!finding.not_found) finding.proof = Proof::login;
     return;
   }
-  finding.offers_login = has_links && std::ranges::any_of(content_.links, is_login_link);
+  finding.offers_login =
+      has_links && (asks_for_password_ || std::ranges::any_of(content_.links, is_login_link));
   if (has_links && !finding.offers_login && !finding.not_found) finding.proof = Proof::no_login_link;
 
   if (subject.expected == Proof::login && (has_links || finding.not_found)) {
@@ -105,13 +84,14 @@ void Examiner::examine_login(const Subject& subject, const Response& response, F
   }
 }
 
-// Fills `content_`. Returns false if the response is no HTML page.
+// Fills `content_` and `asks_for_password_`. Returns false if the response is no HTML page.
 bool Examiner::read_links(const Subject& subject, const Response& response) {
   if (response.body_declined || !is_html_response(response)) return false;
   if (!parser_) parser_.emplace(ParseOptions{.engine = settings_.parser.engine, .text = false});
   const DecodedBody body =
       decoder_.decode(response.body.view(), response.content_encoding, settings_.fetch.max_body_bytes);
   parser_->parse(body.bytes, Url::parse(subject.url).value(), response.content_type, content_);
+  asks_for_password_ = has_password_field(body.bytes);
   return true;
 }
 

@@ -22,7 +22,7 @@ struct Finding {
   Proof proof = Proof::nothing;
   bool not_found = false;     // The site has said that a page is missing, so the site itself works.
   bool turned_away = false;   // A login was sent, and the answer is 401, 403 or a redirect to a login page.
-  bool offers_login = false;  // A login was sent, and the page has a link for logging in.
+  bool offers_login = false;  // A login was sent, and the page has a link or a form for logging in.
   std::string description;    // The symptom as the end of a sentence, such as "answers 403".
 };
 
@@ -49,6 +49,7 @@ class Examiner {
   ContentDecoder decoder_;
   std::optional<PageParser> parser_;
   Content content_;
+  bool asks_for_password_ = false;
 };
 
 }  // namespace weft

@@ -181,6 +181,7 @@ void Dispatcher::load_chunk(Loading& loading, ChunkPlace place) {
   for (QueueEntry& entry : chunk.entries) {
     std::optional<FetchJob> job = make_job(provenance, chunk.visit, entry, place.position);
     if (!job) continue;
+    job->is_nofollow = chunk.tier == Tier::nofollow;
     PatternYield::Ruling ruling = patterns_.judge(*job, !is_aside);
     if (ruling.standing == Standing::promising || ruling.standing == Standing::doubtful) {
       job->priority = job_priority(chunk.tier, ruling.standing, job->provenance->depth);

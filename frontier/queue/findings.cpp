@@ -15,6 +15,7 @@ constexpr size_t longest_name_shown = 100;
 constexpr uint64_t counts_between_offers = 16;
 // In a smaller crawl, nobody wonders where the requests went.
 constexpr uint64_t least_pages_for_outlines = 100;
+constexpr uint64_t least_lead = 10;
 
 std::string list_names(const TopNames& names) {
   std::vector<std::string> items;
@@ -67,12 +68,28 @@ void TopNames::save() const {
   store_.txn().put(Table::meta, meta_key_, out.view());
 }
 
+void MajorityAnswer::vote(uint64_t answer, std::string_view url) {
+  ++votes;
+  if (lead == 0) {
+    digest = answer;
+    example = url;
+  }
+  lead = answer == digest ? lead + 1 : lead - 1;
+}
+
+bool MajorityAnswer::is_clear() const { return lead >= least_lead && lead * 3 > votes; }
+
 Findings::Findings(CrawlStore& store)
     : store_(store),
       requested_(store, Mark::outline, meta_key::busiest_patterns),
       cut_(store, Mark::cut, meta_key::cut_patterns) {}
 
 void Findings::note_request(UrlView url) { requested_.count(std::string(url.host()) + outline_of(url)); }
+
+void Findings::note_redirect(UrlView target) {
+  const std::string place = fmt::format("{}{}", target.origin(), target.path());
+  same_redirect_.vote(hash64(place), place);
+}
 
 void Findings::save() const {
   requested_.save();
@@ -97,6 +114,18 @@ std::vector<std::string> Findings::sentences(const Roots& roots, const Settings&
                                          UrlView(moves.first).host());
     if (moves.count > 1) text += fmt::format(" The scope moved {} times in all.", with_commas(moves.count));
     found.push_back(std::move(text));
+  }
+  // Where patterns were cut, the repeats are most likely those of an endless listing.
+  if (same_page_.is_clear() && cut_.top().empty()) {
+    found.push_back(
+        fmt::format("Most URLs gave the same page, as {} did. The site may be turning the crawler away, or "
+                    "may need JavaScript.",
+                    same_page_.example));
+  }
+  if (same_redirect_.is_clear() && same_redirect_.lead > same_page_.votes) {
+    found.push_back(
+        fmt::format("Most URLs redirected to {}. If that page turns the crawler away, recrawl later.",
+                    same_redirect_.example));
   }
   // Many sites have a few nofollow pages. It is only news if they hold back a good part of the crawl.
   if (const uint64_t count = skipped(SkipReason::nofollow);

@@ -26,12 +26,25 @@ class TopNames {
   std::vector<std::string> names_;
 };
 
+// Finds the answer that most URLs have given, if there is one, by the Boyer-Moore majority vote.
+struct MajorityAnswer {
+  uint64_t digest = 0;
+  uint64_t lead = 0;  // At least this many URLs have given it.
+  uint64_t votes = 0;
+  std::string example;
+
+  void vote(uint64_t answer, std::string_view url);
+  bool is_clear() const;
+};
+
 // Gathers what a user should be told at the end about the frontier's own decisions.
 class Findings {
  public:
   explicit Findings(CrawlStore& store);
 
   void note_request(UrlView url);
+  void note_page(std::string_view url, uint64_t digest) { same_page_.vote(digest, url); }
+  void note_redirect(UrlView target);
   void note_cut(std::string_view pattern) { cut_.count(pattern); }
   void save() const;
 
@@ -42,6 +55,9 @@ class Findings {
   CrawlStore& store_;
   TopNames requested_;
   TopNames cut_;
+  // These cover one run.
+  MajorityAnswer same_page_;
+  MajorityAnswer same_redirect_;
 };
 
 }  // namespace weft

@@ -149,6 +149,9 @@ void Frontier::learn_from(FetchResult& result) {
   const FetchJob& job = result.job;
   if (job.visit == Visit::first && result.tally.kind == RecordKind::page)
     findings_.note_request(UrlView(job.url));
+  if (result.value.digest != 0) findings_.note_page(job.url, result.value.digest);
+  if (!result.redirect_to.empty() && job.purpose == Purpose::page)
+    findings_.note_redirect(UrlView(result.redirect_to));
   if (patterns_.learn(job, result.value)) {
     if (!result.links.empty()) patterns_.await_lead(UrlView(job.url));
     for (LinkBatch& batch : result.links) batch.provenance.parent_is_barren = true;
@@ -254,6 +257,11 @@ void Frontier::offer_sitemaps(const notice::Robots& robots) {
 }
 
 void Frontier::handle(const notice::Pause& pause) { host_memory::remember(store_.txn(), pause); }
+
+void Frontier::handle(const notice::LoginLost& lost) {
+  health_.note(lost);
+  if (!lost.ended_at.empty()) host_memory::remember(store_.txn(), lost);
+}
 
 void Frontier::handle(const Reference& reference) { host_memory::remember(store_.txn(), reference); }
 

@@ -120,7 +120,7 @@ class Frontier {
   void handle(const notice::Pause& pause);
   void handle(const notice::Outage& outage) { health_.note_outage(outage.error); }
   void handle(const notice::Refund& refund);
-  void handle(const notice::LoginLost& lost) { health_.note(lost); }
+  void handle(const notice::LoginLost& lost);
   void handle(const notice::LoginSuspect& suspect) { health_.note(suspect); }
   void handle(const Reference& reference);
   void handle(RobotsHop& hop);

@@ -7,6 +7,7 @@ namespace {
 
 constexpr size_t most_origins = 8;
 constexpr uint64_t references_tag = 1;
+constexpr uint64_t login_ended_at_tag = 2;
 
 void save(Transaction& txn, HostId host, const HostMemory& memory) {
   Buffer out;
@@ -17,14 +18,16 @@ void save(Transaction& txn, HostId host, const HostMemory& memory) {
     wire::put_text(out, robots.rules);
     wire::put_time(out, robots.fetched_at);
   }
-  if (!memory.references.empty()) {
+  if (!memory.references.empty() || !memory.login_ended_at.empty()) {
     Buffer list;
     for (const Reference& reference : memory.references) {
       wire::put_text(list, reference.url);
       wire::put_number(list, static_cast<uint64_t>(reference.proof));
     }
     wire::put_text(out, "");
-    wire::TaggedWriter(out).text(references_tag, list.view());
+    wire::TaggedWriter fields(out);
+    fields.text(references_tag, list.view());
+    fields.text(login_ended_at_tag, memory.login_ended_at);
   }
   txn.put(Table::hosts, wire::key(host), out.view());
 }
@@ -41,7 +44,9 @@ HostMemory load(const Transaction& txn, HostId host) {
     if (origin.empty()) break;  // An empty origin ends the list, and tagged fields follow it.
     memory.robots.push_back({std::string(origin), std::string(in.text()), in.time()});
   }
-  for (wire::Reader list(wire::TaggedFields(in).text(references_tag)); !list.done();) {
+  const wire::TaggedFields fields(in);
+  memory.login_ended_at = fields.text(login_ended_at_tag);
+  for (wire::Reader list(fields.text(references_tag)); !list.done();) {
     memory.references.push_back(
         {std::string(list.text()), list.below<Proof>(static_cast<uint64_t>(Proof::login) + 1)});
   }
@@ -78,6 +83,12 @@ void remember(Transaction& txn, const Reference& reference) {
   if (memory.references.size() == most_origins) memory.references.erase(memory.references.begin());
   memory.references.push_back(reference);
   save(txn, host, memory);
+}
+
+void remember(Transaction& txn, const notice::LoginLost& lost) {
+  HostMemory memory = load(txn, host_id(lost.host));
+  memory.login_ended_at = lost.ended_at;
+  save(txn, host_id(lost.host), memory);
 }
 
 }  // namespace weft::host_memory

@@ -10,5 +10,6 @@ HostMemory load(const Transaction& txn, HostId host);
 void remember(Transaction& txn, const notice::Pause& pause);
 void remember(Transaction& txn, const CachedRobots& robots);
 void remember(Transaction& txn, const Reference& reference);
+void remember(Transaction& txn, const notice::LoginLost& lost);
 
 }  // namespace weft::host_memory

@@ -16,6 +16,7 @@ enum class Mark : uint8_t {
   gate,          // When this URL last set a cookie and sent the visitor on.
   gate_waiters,  // How many redirects wait for this URL's result.
   gate_waiter,   // The record of one of them.
+  canonical,     // A hash of the title of the last page that named this URL as its canonical one.
 };
 
 // A host's marks lie beside its URLs on disk.

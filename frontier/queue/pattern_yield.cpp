@@ -3,12 +3,15 @@
 #include <bit>
 
 #include "frontier/queue/marks.hpp"
+#include "frontier/rules/url_parts.hpp"
 
 namespace weft {
 namespace {
 
 // The first sample of an exhausted pattern. Each later one comes at twice the count of the one before.
 constexpr uint16_t first_sample = 16;
+// A lone parameter usually says which page to show, so one value says less about the next.
+constexpr uint16_t first_sample_of_lone_parameter = 4;
 // A pattern that has given something gets this many barren pages in a row, and two more for each it has
 // given.
 constexpr uint32_t trial_after_yield = 20;
@@ -45,6 +48,8 @@ bool spans_forms(UrlPattern::Kind kind) {
   using enum UrlPattern::Kind;
   return kind == name_on_path || kind == value_anywhere || kind == name_anywhere;
 }
+
+bool has_several_parameters(UrlView url) { return std::ranges::any_of(url.query(), may_end_parameter); }
 
 void increase(uint16_t& count) { count += count < UINT16_MAX ? 1 : 0; }
 
@@ -100,7 +105,10 @@ PatternYield::Ruling PatternYield::judge(FetchJob& job, bool may_sample) {
       save(*spent);
     }
     const uint16_t count = spent->counts.put_aside;
-    if (!may_sample || count < first_sample || !std::has_single_bit(count))
+    const bool is_lone = !url.query().empty() && !has_several_parameters(url) && !job.is_nofollow &&
+                         !is_series(spent->pattern.kind);
+    if (!may_sample || count < (is_lone ? first_sample_of_lone_parameter : first_sample) ||
+        !std::has_single_bit(count))
       return {
           Standing::exhausted,
           std::string(url.host()) + (spent->pattern.name.starts_with('*') ? "/" : "") + spent->pattern.name};
@@ -127,6 +135,15 @@ void PatternYield::job_ended(const FetchJob& job) {
   }
 }
 
+// A faulty template names one URL as the canonical one on many different pages. Their titles give it away.
+bool PatternYield::canonical_is_wrong(HostId host, const PageValue& value) {
+  if (value.canonical == 0) return false;
+  const Fingerprint key = mark_key(host, Mark::canonical, wire::bytes_of(value.canonical));
+  const std::optional<uint64_t> last_title = store_.find(key);
+  store_.put(key, value.title);
+  return last_title && *last_title != value.title;
+}
+
 PatternYield::Worth PatternYield::weigh(UrlView url, const PageValue& value, bool is_next_page) {
   using Kind = PageValue::Kind;
   if (value.kind == Kind::unknown) return Worth::unknown;
@@ -142,12 +159,15 @@ PatternYield::Worth PatternYield::weigh(UrlView url, const PageValue& value, boo
   if (value.kind == Kind::page && store_.counter(indexable) == 0) store_.set_counter(indexable, 1);
   // A test site or a members' area hides all its pages from search engines, and they are still what is
   // wanted.
-  const bool hides_all =
-      url.query().empty() && (store_.counter(indexable) == 0 || rules_.has_login_at(url.host()));
-  const bool disowned = value.kind == Kind::variant || (value.kind == Kind::noindex && !hides_all);
+  const auto hides_all = [&] {
+    return store_.counter(indexable) == 0 || (url.query().empty() && rules_.has_login_at(url.host()));
+  };
+  const bool disowned = value.kind == Kind::variant || (value.kind == Kind::noindex && !hides_all());
   // A disowned copy must not make the real page look like a repeat when that comes later.
   if (!first_source && (!disowned || is_next_page)) store_.put(content, source);
 
+  // Filters can have titles of their own too, but they come in combinations.
+  if (!is_next_page && !has_several_parameters(url) && canonical_is_wrong(host, value)) return Worth::unknown;
   // A listing is often noindex, and goes on for as long as its pages differ.
   if (disowned) return is_next_page && !first_source ? Worth::unknown : Worth::disowned;
   if (!first_source) return Worth::worthwhile;
@@ -156,7 +176,7 @@ PatternYield::Worth PatternYield::weigh(UrlView url, const PageValue& value, boo
   return has_idle_parameters ? Worth::disowned : Worth::repeated;
 }
 
-void PatternYield::count(std::vector<Tracked>& all, Worth worth, bool is_plain_path) {
+void PatternYield::count(std::vector<Tracked>& all, Worth worth, bool is_plain_path, bool is_nofollow) {
   std::vector<bool> was_untried;
   was_untried.reserve(all.size());
   for (const Tracked& tracked : all) was_untried.push_back(tracked.counts.is_untried());
@@ -169,11 +189,12 @@ void PatternYield::count(std::vector<Tracked>& all, Worth worth, bool is_plain_p
     // Numbered paths may be real pages that look alike, such as scans, so they are left to the limit on
     // chains.
     const bool ends_series = is_series(tracked.pattern.kind) && !is_plain_path;
+    // Nofollow links come last, so a pattern that has given nothing by then has no better part left to try.
+    const bool answers_for_it = is_new_to(tracked.pattern) || (is_nofollow && counts.worthwhile == 0);
     if (worth == Worth::worthwhile) {
       increase(counts.worthwhile);
       counts.barren_streak = 0;
-    } else if ((worth == Worth::disowned && is_new_to(tracked.pattern)) ||
-               (worth == Worth::repeated && ends_series)) {
+    } else if ((worth == Worth::disowned && answers_for_it) || (worth == Worth::repeated && ends_series)) {
       increase(counts.barren_streak);
     } else {
       increase(counts.others);
@@ -190,7 +211,7 @@ bool PatternYield::learn(const FetchJob& job, const PageValue& value) {
   const bool is_next_page = patterns.is_next_page;
   const Worth worth = weigh(url, value, is_next_page);
   std::vector<Tracked> all = load(url, std::move(patterns));
-  count(all, worth, url.query().empty() && !is_next_page);
+  count(all, worth, url.query().empty() && !is_next_page, job.is_nofollow);
   return worth != Worth::worthwhile;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <unordered_map>
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include "frontier/fetch_job.hpp"
 #include "frontier/rules/crawl_rules.hpp"
@@ -75,11 +75,12 @@ class PatternYield {
   std::vector<Tracked> load(UrlView url, UrlPatterns patterns);
   void save(const Tracked& tracked);
   Worth weigh(UrlView url, const PageValue& value, bool is_next_page);
-  void count(std::vector<Tracked>& all, Worth worth, bool is_plain_path);
+  bool canonical_is_wrong(HostId host, const PageValue& value);
+  void count(std::vector<Tracked>& all, Worth worth, bool is_plain_path, bool is_nofollow = false);
 
   CrawlStore& store_;
   const CrawlRules& rules_;
-  std::unordered_map<uint64_t, uint32_t> jobs_out_;  // By the low half of a pattern's key.
+  boost::unordered_flat_map<uint64_t, uint32_t> jobs_out_;  // By the low half of a pattern's key.
 };
 
 }  // namespace weft

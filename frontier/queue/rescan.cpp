@@ -1,5 +1,7 @@
 #include "frontier/queue/rescan.hpp"
 
+#include "frontier/rules/login_pages.hpp"
+
 #include <fmt/format.h>
 
 #include "frontier/rules/revisit.hpp"
@@ -151,7 +153,8 @@ void Rescan::examine(const Skipped& skipped) {
 void Rescan::examine(const Page& page, RecordKind kind) {
   const bool stale =
       is_for(recrawling) && page.pass < store_.totals().pass && page.fetched_at <= state_.fetched_before;
-  const bool failed = is_for(retrying) && (!is_good(page.outcome) || page.change == Change::unreachable);
+  const bool failed = is_for(retrying) && (!is_good(page.outcome) || page.change == Change::unreachable ||
+                                           redirects_to_login(page));
   const bool lacks_requisites = is_for(reconsidering) && rules_.settings().requisites &&
                                 !page.requisites_sought && kind == RecordKind::page && page.content_hash;
   if (stale || failed || lacks_requisites) admission_.refetch(page);

@@ -9,30 +9,34 @@ namespace {
 
 constexpr std::pair<WordKind, std::string_view> vocabulary[] = {
     {WordKind::logout,
-     "logout logoff signout signoff abmelden ausloggen deconnexion uitloggen wyloguj cerrarsesion"},
+     "logout logoff signout signoff dologout logmeout abmelden ausloggen deconnexion uitloggen wyloguj "
+     "cerrarsesion"},
     {WordKind::acts,
      "delete del remove destroy erase purge trash untrash undelete approve unapprove disapprove reject "
-     "unspam "
-     "subscribe unsubscribe optout unwatch unfollow unlike upvote downvote unvote unflag unban unblock "
-     "unlock "
-     "unpublish unpin unstar deactivate revert rollback revoke markpatrolled markread markas"},
+     "unspam subscribe unsubscribe optout unwatch unfollow unlike upvote downvote unvote unflag unban "
+     "unblock unlock unpublish unpin unstar deactivate revert rollback revoke markpatrolled markread markas"},
+    {WordKind::reacts, "watch follow like vote favorite favourite"},
     {WordKind::may_act,
-     "watch follow like vote flag spam ban block lock pin star mute bookmark favorite favourite publish "
-     "activate enable disable cancel restore reset clear empty mark toggle accept decline dismiss buy "
-     "duplicate clone install uninstall restart"},
+     "flag spam ban block lock pin star mute bookmark publish activate enable disable cancel restore reset "
+     "clear empty mark toggle accept decline dismiss buy duplicate clone install uninstall restart close "
+     "reopen complete leave hide"},
     {WordKind::opens_form, "edit create add addto move moveto rename protect update"},
     {WordKind::basket, "cart basket bag trolley wishlist compare comparison watchlist favorites favourites"},
     {WordKind::object,
      "this my me all as to from up down now permanently read unread post comment item page account thread "
-     "topic message file user entry record order list"},
+     "topic message file user entry record order list photo image attachment product invoice ticket note "
+     "event link draft review address contact group project notifications"},
     {WordKind::prose,
      "how the an your of for with without after before on in and or is why when what not vs"},
     {WordKind::topics,
      "doc docs documentation manual man reference ref wiki help faq guide guides tutorial tutorials kb "
-     "glossary dictionary language library tag tags category categories"},
+     "glossary dictionary language library"},
+    {WordKind::titles, "tag tags category categories blog news articles support commands"},
     {WordKind::people, "author authors users member members people profile profiles"},
     {WordKind::admin, "admin administrator"},
-    {WordKind::command, "action act do op operation cmd command task mode method func function route"},
+    {WordKind::command, "action act do op operation command task"},
+    {WordKind::selector, "cmd mode method func function route"},
+    {WordKind::free_text, "q s query search keyword keywords term title name text word"},
 };
 
 WordKind kind_of(std::string_view word) {
@@ -52,6 +56,7 @@ bool is_second_half_of_verb(std::string_view word) {
 }
 
 void add_word(std::string word, Words& words) {
+  if (word == "out" && words.size() > 1 && words.back().text == "me") words.pop_back();  // "Log me out"
   if (!words.empty() && is_second_half_of_verb(word)) {
     std::string joined = words.back().text + word;
     if (const WordKind kind = kind_of(joined); kind != WordKind::other) {
@@ -59,13 +64,15 @@ void add_word(std::string word, Words& words) {
       return;
     }
   }
-  // "addtocart" is often written without a break.
-  constexpr std::string_view add_to = "addto";
-  if (word.size() > add_to.size() && word.starts_with(add_to)) {
-    words.push_back({std::string(add_to), WordKind::opens_form});
-    word.erase(0, add_to.size());
+  WordKind kind = kind_of(word);
+  for (const std::string_view verb : {"addto", "delete", "del", "remove", "approve", "trash"}) {
+    if (kind != WordKind::other || !word.starts_with(verb)) continue;
+    const WordKind rest = kind_of(std::string_view(word).substr(verb.size()));
+    if (rest != WordKind::object && rest != WordKind::basket) continue;
+    words.push_back({std::string(verb), kind_of(verb)});
+    word.erase(0, verb.size());
+    kind = rest;
   }
-  const WordKind kind = kind_of(word);
   words.push_back({std::move(word), kind});
 }
 

@@ -68,11 +68,12 @@ void LinkFilter::offer(const HashedUrl& link, Purpose purpose, LinkBatch& batch,
                        bool nofollow) {
   const auto& [url, hash] = link;
   if (is_recent(hash, batch.provenance.depth)) return;
-  if (const auto clean = purpose == Purpose::page ? without_tracking(url) : std::nullopt)
-    return offer({*clean}, purpose, batch, source, nofollow);
-  if (purpose == Purpose::page && !rules_.scope().covers(UrlView(url))) {
-    if (!rules_.settings().check_links) return;  // The URL is not remembered, since the scope can grow.
-    purpose = Purpose::link_check;
+  if (purpose == Purpose::page) {
+    const bool is_in_scope = rules_.scope().covers(UrlView(url));
+    // The URL is not remembered, since the scope can grow.
+    if (!is_in_scope && !rules_.settings().check_links) return;
+    if (const auto clean = without_tracking(url)) return offer({*clean}, purpose, batch, source, nofollow);
+    if (!is_in_scope) purpose = Purpose::link_check;
   }
   const uint16_t depth = rules_.settings().max_depth ? batch.provenance.depth : UINT16_MAX;
   const Fingerprint key = rules_.key_of(UrlView(url), purpose);

@@ -12,6 +12,7 @@ namespace {
 
 // A pager shows the numbers of a few pages on each side of its own.
 constexpr uint64_t widest_pager = 10;
+constexpr uint64_t largest_page_size = 100;
 
 // Calls `visit` with each run of digits in `text`, and its value.
 template <typename Visitor>
@@ -25,11 +26,25 @@ void for_each_number(std::string_view text, Visitor visit) {
   }
 }
 
-// Hashes text without the numbers that are close to one that the URL may count its pages by.
+// Whether `number` may follow from a page's number or offset, as in "Page 7", "6 7 8" and "Showing 121 to
+// 140".
+bool echoes(uint64_t number, uint64_t counter) {
+  if (std::max(number, counter) - std::min(number, counter) <= widest_pager) return true;
+  // Below this, too many numbers would be multiples by chance.
+  if (counter <= widest_pager || number / counter > largest_page_size) return false;
+  return number % counter == 0 || (number - 1) % (counter - 1) == 0;
+}
+
+// Whether the digits are the fast-moving end of a time, as in "0.0123 seconds" and "12:30:59".
+bool is_clock(std::string_view before, std::string_view digits) {
+  return (before.ends_with('.') && digits.size() >= 3) || (before.ends_with(':') && digits.size() == 2);
+}
+
+// If a URL may count its pages, this hashes their text without the numbers that differ even on empty ones.
 class EchoFreeHash {
  public:
   explicit EchoFreeHash(UrlView url) {
-    for_each_part(url.query(), ends_parameter, [&](std::string_view parameter) {
+    for_each_part(url.query(), may_end_parameter, [&](std::string_view parameter) {
       ascii::take_field(parameter, '=');
       add_counter(parameter);
     });
@@ -41,11 +56,9 @@ class EchoFreeHash {
   void add(std::string_view text) {
     if (!counters_.empty()) {
       for_each_number(text, [&](std::string_view digits, uint64_t value) {
-        const auto is_close = [&](uint64_t counter) {
-          return std::max(value, counter) - std::min(value, counter) <= widest_pager;
-        };
-        if (std::ranges::none_of(counters_, is_close)) return;
         const std::string_view before(text.data(), digits.data());
+        const auto is_echoed = [&](uint64_t counter) { return echoes(value, counter); };
+        if (std::ranges::none_of(counters_, is_echoed) && !is_clock(before, digits)) return;
         // The marks between a pager's numbers would show how many of them there were.
         if (std::ranges::any_of(before, ascii::is_alnum)) hash_ = hash64(before, hash_);
         text.remove_prefix(before.size() + digits.size());
@@ -113,10 +126,9 @@ PageValue value_of(const Page& page, bool is_html) {
   if (!is_html)
     return {media_kind(page.content_type) == MediaKind::other && !page.content.noindex ? Kind::file
                                                                                        : Kind::unknown};
-  return {is_variant(page)       ? Kind::variant
-          : page.content.noindex ? Kind::noindex
-                                 : Kind::page,
-          digest_content(page)};
+  if (!is_variant(page)) return {page.content.noindex ? Kind::noindex : Kind::page, digest_content(page)};
+  if (page.content.noindex) return {Kind::variant, digest_content(page)};
+  return {Kind::variant, digest_content(page), hash64(page.content.canonical), hash64(page.content.title)};
 }
 
 }  // namespace weft

@@ -19,6 +19,9 @@ struct PageValue {
   // A hash of an HTML page's title, text and images, and of the paths that it links to. It leaves out the
   // numbers that only echo the URL, so "Page 57 is empty" and "Page 58 is empty" are the same.
   uint64_t digest = 0;
+  // A variant that is not also noindex has hashes of the URL that it names, and of its own title.
+  uint64_t canonical = 0;
+  uint64_t title = 0;
 };
 
 PageValue value_of(const Page& page, bool is_html);

@@ -29,11 +29,13 @@ inline bool ends_segment(char c) { return c == '/'; }
 
 // What follows the last dot of a path's last segment, or an empty view.
 inline std::string_view extension_of(std::string_view path) {
-  const size_t last = path.find_last_of("./");
-  return last == npos || path[last] == '/' ? std::string_view() : path.substr(last + 1);
+  const auto last = std::find_if(path.rbegin(), path.rend(), [](char c) { return c == '.' || c == '/'; });
+  return last == path.rend() || *last == '/' ? std::string_view() : std::string_view(last.base(), path.end());
 }
 
 // A second "?" comes from a site that appends to a query without looking, and separates as "&" does.
 inline bool ends_parameter(char c) { return c == '&' || c == '?'; }
+// Some applications separate with ";". Others have it in their values, so the rules for repetition ignore it.
+inline bool may_end_parameter(char c) { return ends_parameter(c) || c == ';'; }
 
 }  // namespace weft

@@ -7,8 +7,6 @@
 namespace weft {
 namespace {
 
-using Kind = UrlPattern::Kind;
-
 // These bound the work for one URL.
 constexpr size_t most_parameters_in_patterns = 12;
 constexpr size_t most_folders_in_patterns = 4;
@@ -21,7 +19,7 @@ struct QueryParameter {
 
 std::vector<QueryParameter> sorted_parameters(UrlView url) {
   std::vector<QueryParameter> parameters;
-  for_each_part(url.query(), ends_parameter, [&](std::string_view text) {
+  for_each_part(url.query(), may_end_parameter, [&](std::string_view text) {
     const std::string_view name = ascii::take_field(text, '=');
     parameters.push_back({name, text});
   });
@@ -57,6 +55,7 @@ bool counts_pages(std::string_view name) {
 // What a listing's pages have in common: the URL without its page number. It returns nothing if there is
 // none.
 std::optional<std::string> listing_of(UrlView url) {
+  if (url.query().empty() && url.path().find("page") == npos) return std::nullopt;
   std::vector<QueryParameter> parameters = sorted_parameters(url);
   std::string path(url.path());
   // In "page=Home", the parameter names a page.
@@ -118,26 +117,28 @@ std::optional<UrlPattern> series_pattern(UrlView url, UrlView parent) {
     return is_same(parameter.value, parents_parameters[&parameter - parameters.data()].value);
   });
   if (!is_series) return std::nullopt;
-  return UrlPattern{has_token ? Kind::token_series : Kind::series, text + " (in a row)"};
+  return UrlPattern{has_token ? UrlPattern::Kind::token_series : UrlPattern::Kind::series,
+                    text + " (in a row)"};
 }
 
 void add_query_patterns(UrlView url, std::vector<UrlPattern>& list) {
   std::vector<QueryParameter> parameters = sorted_parameters(url);
   parameters.resize(std::min(parameters.size(), most_parameters_in_patterns));
   const std::string path(url.path());
-  const auto add = [&](Kind kind, std::string name, uint8_t narrower = UrlPattern::none,
+  const auto add = [&](UrlPattern::Kind kind, std::string name, uint8_t narrower = UrlPattern::none,
                        uint8_t also_narrower = UrlPattern::none) {
     list.push_back({kind, std::move(name), {narrower, also_narrower}});
     return static_cast<uint8_t>(list.size() - 1);
   };
-  add(Kind::form, path + query_pattern(parameters, [](const QueryParameter&) { return false; }));
+  add(UrlPattern::Kind::form, path + query_pattern(parameters, [](const QueryParameter&) { return false; }));
   for (const auto& parameter : parameters) {
     const auto is_this = [&](const QueryParameter& other) { return &other == &parameter; };
-    const uint8_t value = add(Kind::value_in_form, path + query_pattern(parameters, is_this));
-    const uint8_t name = add(Kind::name_on_path, fmt::format("{}?...{}=*", path, parameter.name), value);
-    const uint8_t anywhere =
-        add(Kind::value_anywhere, fmt::format("*?...{}={}", parameter.name, parameter.value), value);
-    add(Kind::name_anywhere, fmt::format("*?...{}=*", parameter.name), name, anywhere);
+    const uint8_t value = add(UrlPattern::Kind::value_in_form, path + query_pattern(parameters, is_this));
+    const uint8_t name =
+        add(UrlPattern::Kind::name_on_path, fmt::format("{}?...{}=*", path, parameter.name), value);
+    const uint8_t anywhere = add(UrlPattern::Kind::value_anywhere,
+                                 fmt::format("*?...{}={}", parameter.name, parameter.value), value);
+    add(UrlPattern::Kind::name_anywhere, fmt::format("*?...{}=*", parameter.name), name, anywhere);
   }
 }
 
@@ -145,21 +146,27 @@ void add_path_patterns(UrlView url, std::vector<UrlPattern>& list) {
   std::string_view path = url.path();
   if (path.ends_with('/')) path.remove_suffix(1);
   // A colon ends a namespace, which wikis use as other sites use folders.
-  constexpr std::string_view folder_ends = "/:";
-  std::vector<size_t> ends;
-  for (size_t end = path.find_first_of(folder_ends, 1); end != npos;
-       end = path.find_first_of(folder_ends, end + 1))
-    ends.push_back(end);
-  if (ends.empty()) return;
-  const std::string_view leaf = path.substr(ends.back() + 1);
+  std::array<size_t, most_folders_in_patterns> ends{};
+  size_t folders = 0;
+  std::string_view leaf;
+  for (size_t at = 1; at < path.size(); ++at) {
+    if (path[at] != '/' && path[at] != ':') continue;
+    if (folders < ends.size()) ends[folders++] = at;
+    leaf = path.substr(at + 1);
+  }
+  if (folders == 0) return;
+  const auto starred = [&](size_t kept, std::string_view star, std::string_view rest = {}) {
+    std::string name;
+    name.reserve(kept + star.size() + rest.size());
+    name.append(path, 0, kept).append(star).append(rest);
+    return name;
+  };
+  list.reserve(folders + 2);
   if (!has_digit(leaf) && !leaf.starts_with("index."))
+    list.push_back({UrlPattern::Kind::leaf, starred(folders > 1 ? ends[0] : 0, "/*/", leaf)});
+  for (uint8_t deeper = UrlPattern::none; folders > 0; --folders) {
     list.push_back(
-        {Kind::leaf, fmt::format("{}/*/{}", ends.size() > 1 ? path.substr(0, ends[0]) : "", leaf)});
-
-  ends.resize(std::min(ends.size(), most_folders_in_patterns));
-  for (uint8_t deeper = UrlPattern::none; !ends.empty(); ends.pop_back()) {
-    list.push_back(
-        {Kind::folder, fmt::format("{}*", path.substr(0, ends.back() + 1)), {deeper, UrlPattern::none}});
+        {UrlPattern::Kind::folder, starred(ends[folders - 1] + 1, "*"), {deeper, UrlPattern::none}});
     deeper = static_cast<uint8_t>(list.size() - 1);
   }
 }
@@ -170,7 +177,7 @@ UrlPatterns patterns_of(UrlView url, std::string_view parent, bool barren) {
   UrlPatterns patterns;
   const bool has_same_host = !parent.empty() && UrlView(parent).host() == url.host();
   if (auto listing = has_same_host ? next_page_pattern(url, UrlView(parent)) : std::nullopt)
-    return {{{Kind::series, std::move(*listing)}}, true};
+    return {{{UrlPattern::Kind::series, std::move(*listing)}}, true};
   if (url.query().empty()) {
     add_path_patterns(url, patterns.list);
   } else {
@@ -191,7 +198,7 @@ std::string outline_of(UrlView url) {
   const bool is_in_folder = slash != npos && slash + 1 < path.size();
   std::string outline(is_in_folder ? path.substr(0, slash + 1) : url.query().empty() ? "/" : path);
   if (is_in_folder || url.query().empty()) outline += '*';
-  return outline + parameter_names(url);
+  return url.query().empty() ? outline : outline + "?*";
 }
 
 }  // namespace weft

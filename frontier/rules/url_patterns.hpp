@@ -42,7 +42,7 @@ struct UrlPatterns {
 // `parent` is the page that links to `url`. Unless it is `barren`, only a next page is put in a series.
 UrlPatterns patterns_of(UrlView url, std::string_view parent, bool barren);
 
-// One broad name for the URL, such as "/blog/*" or "/index.php?action=*&title=*", for the crawl's summary.
+// One broad name for the URL, such as "/blog/*" or "/index.php?*", for the crawl's summary.
 std::string outline_of(UrlView url);
 
 // The names of the URL's parameters in order, as in "?action=*&title=*". It is empty if there is no query.

@@ -19,6 +19,7 @@ HostState::HostState(std::string name, const HostMemory& memory, HostContext& co
       name_(std::move(name)),
       id_(host_id(name_)),
       has_login_(has_login_at(context.settings, name_)),
+      logout_suspect_(memory.login_ended_at),
       last_contact_(context.epoch.quiet_since) {
   const Rest& rest = memory.rest;
   rest_until_ = std::min(context.epoch.to_instant(rest.from), now) + (rest.until - rest.from);
@@ -67,6 +68,7 @@ void HostState::take(JobBatch& batch, Instant) {
   queued_ = batch.queued;
   for (FetchJob& job : batch.jobs) {
     OriginState& target = origin(UrlView(job.url).origin());
+    if (logout_suspect_.was_suspected(job.url)) job.priority = UINT32_MAX;
     target.add(std::move(job));
   }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frontier/health/login_tally.hpp"
+#include "frontier/health/logout_suspect.hpp"
 #include "frontier/schedule/host_context.hpp"
 #include "frontier/schedule/origin_state.hpp"
 #include "frontier/schedule/permit.hpp"
@@ -90,6 +91,7 @@ class HostState {
   void act_on(Verdict verdict, OriginState& origin, Instant evidence_at, Instant now);
   void record_held(OriginState& origin, Instant ended_by);
   void put_back(OriginState& origin);
+  void report_lost_login(OriginState& origin);
   void settle_held(OriginState& origin, Instant now);
   void fill_for_breaker(OriginState& origin, Permit& permit);
   const OriginState* origin_in_trouble() const;
@@ -99,6 +101,7 @@ class HostState {
   HostId id_;
   bool has_login_;
   LoginTally login_;
+  LogoutSuspect logout_suspect_;
   std::list<OriginState> origins_;
 
   // Side requests are made for another origin's sake, or the whole crawl's. They go before the host's jobs.

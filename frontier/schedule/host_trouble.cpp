@@ -16,6 +16,7 @@ Finding HostState::examine(OriginState& origin, const FetchJob& job, const Respo
   if (job.purpose == Purpose::sitemap) finding.proof = Proof::nothing;  // It is too large to ask for again.
   if (has_login_ && is_page && login_.add(finding, job.provenance->depth == 0))
     context_.notices.emplace_back(notice::LoginSuspect{name_, login_.is_unconfirmed(), login_.suspicion()});
+  if (has_login_) logout_suspect_.note(job.url, finding, origin.breaker.reference().proof);
   return finding;
 }
 
@@ -68,12 +69,22 @@ void HostState::act_on(Verdict verdict, OriginState& origin, Instant evidence_at
                                       describe(context_.settings.fetch.max_outage), breaker.trouble())},
                          now + give_up_time};
       break;
-    case Verdict::login_lost:
-      context_.notices.emplace_back(notice::LoginLost{
-          name_, fmt::format("{} had worked, and now {}", breaker.reference().url, breaker.trouble())});
-      break;
+    case Verdict::login_lost: put_back(origin); return report_lost_login(origin);
   }
   put_back(origin);
+}
+
+void HostState::report_lost_login(OriginState& origin) {
+  const std::string& suspect = logout_suspect_.url();
+  std::string evidence =
+      fmt::format("{} had worked, and now {}", origin.breaker.reference().url, origin.breaker.trouble());
+  const auto job = std::ranges::find(origin.ready, suspect, &FetchJob::url);
+  if (job != origin.ready.end() && logout_suspect_.was_suspected(suspect)) {
+    evidence += fmt::format(". It has twice ended at {}, so that is now skipped", suspect);
+    skip(std::move(*job), {SkipReason::action, "the login has twice ended at it"});
+    origin.ready.erase(job);
+  }
+  context_.notices.emplace_back(notice::LoginLost{name_, std::move(evidence), suspect});
 }
 
 void HostState::record_held(OriginState& origin, Instant ended_by) {

@@ -178,18 +178,43 @@ TEST_F(RealSites, ArticlesBehindNoindexListingsAllArrive) {
   EXPECT_EQ(count_pages("/article/"), 61);
 }
 
-TEST_F(RealSites, ASiteThatHidesFromSearchEnginesIsCrawledWhole) {
-  for (const std::string& head : {noindex, std::string("<link rel=canonical href=/>"),
-                                  std::string("<link rel=canonical href=http://b.test/x>")}) {
-    discard_crawl();
-    serve([&](const std::string& target) {
-      std::string body = head + prose_on(target);
-      for (int i = 0; i < 50; ++i) body += link_to(format("/docs/{}", i));
-      return body;
-    });
-    crawl({a()});
-    EXPECT_EQ(pages().size(), 51) << head;
+TEST_F(RealSites, ASiteThatHidesFromSearchEnginesOrMisnamesItsPagesIsCrawledWhole) {
+  const auto canonical = [](const char* url) { return format("<link rel=canonical href={}>", url); };
+  for (const std::string& head :
+       {noindex, canonical("/"), canonical("/docs/"), canonical("http://b.test/x")}) {
+    for (const std::string prefix : {"/docs/", "/?id="}) {
+      discard_crawl();
+      serve([&](const std::string& target) {
+        std::string body = head + prose_on(target);
+        for (int i = 0; i < 50; ++i) body += link_to(prefix + std::to_string(i));
+        return body;
+      });
+      crawl({a()});
+      EXPECT_EQ(count_pages("/docs/") + count_pages("?id=") - std::ranges::count(pages(), "a.test/docs/"), 50)
+          << head << prefix;
+    }
   }
+}
+
+TEST_F(RealSites, FiltersInThePathAreCut) {
+  serve([](const std::string& target) {
+    std::string body = "<title>Shop</title><link rel=canonical href=/shop>" + target;
+    for (char filter = std::max<char>(static_cast<char>(target.back() + 1), 'q'); filter <= 'z'; ++filter)
+      body += link_to(format("{}/{}", target, filter), "filter", "rel=nofollow");
+    return body;
+  });
+  crawl({a("/shop")});
+  EXPECT_LT(pages().size(), 50);
+}
+
+TEST_F(RealSites, AnEmptyListingEndsThoughItShowsARangeAndAClock) {
+  serve([](const std::string& target) {
+    const int page = number_after(target, "=");
+    return format("Showing {} to {} of 0. Made in 0.{} s. ", page * 20 - 19, page * 20, 5000 + page * 37) +
+           link_to(format("?page={}", page + 1));
+  });
+  crawl({a("/?page=1"), "--max-pages", "200"});
+  EXPECT_LT(pages().size(), 100);
 }
 
 TEST_F(RealSites, TrackingParametersMakeNoNewPage) {

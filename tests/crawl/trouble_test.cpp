@@ -93,8 +93,8 @@ TEST_F(FailingSite, AMembersAreaMissingPagesAndDeadOutsideLinksAreNoShortfall) {
   server.on("/", page_linking(links));
   const Finished finished = crawl({a()}, {"scope.check_links=true", "fetch.retries=0"});
   EXPECT_TRUE(mentions(finished.err, "Finished."));
-  EXPECT_TRUE(mentions(finished.err, "The answer to 27 URLs was 401 or 403"));
-  EXPECT_TRUE(mentions(weft({"status", output()}).out, "The answer to 27 URLs was 401 or 403"));
+  EXPECT_TRUE(mentions(finished.err, "The answer to 27 URLs was 401, 403"));
+  EXPECT_TRUE(mentions(weft({"status", output()}).out, "The answer to 27 URLs was 401, 403"));
 }
 
 TEST_F(FailingSite, AServerThatDiesBesideALiveSubdomainIsAShortfall) {
@@ -129,9 +129,46 @@ TEST_F(FailingSite, ALostLoginStopsTheCrawlUntilItIsRenewed) {
   }
 }
 
-TEST_F(FailingSite, ALoginThatNeverWorkedIsNamed) {
+TEST_F(FailingSite, APasswordFieldShowsALostLoginWhereNoLinkDoes) {
+  after_ten_pages(html("<form method=post><input name=p TYPE='password'></form>"));
+  EXPECT_TRUE(mentions(crawl({a()}, {cookie_setting()}, 1).err, "The login at a.test was lost"));
+  EXPECT_EQ(outcomes(), Strings(10, "ok"));
+}
+
+TEST_F(FailingSite, ALinkThatLogsOutUnseenGoesLastAndIsThenSkipped) {
+  menu = "<a href=/logout>Log out</a>";
+  trouble = [](Exchange& exchange) { exchange.reply(html("<a href=/in>Log in / Register</a>")); };
+  server.on("/5", [this](Exchange& exchange) {
+    pages_left = 0;
+    exchange.reply(redirect("/"));
+  });
+  crawl({a()}, {cookie_setting()}, 1);
+  recover();
+  resume({}, 0);
+  EXPECT_EQ(outcomes(), Strings(60, "ok"));
+  EXPECT_EQ(skipped(), (Strings{"a.test/5 action", "a.test/logout action"}));
+}
+
+TEST_F(FailingSite, ALoginThatNeverWorkedIsNamedAndOneCommandMendsIt) {
   server.on("/", redirect("/account/login"));
-  EXPECT_TRUE(mentions(crawl({a()}, {cookie_setting()}).err, "The login at a.test seems not to have worked"));
+  const Finished finished = crawl({a()}, {cookie_setting()}, 1);
+  EXPECT_TRUE(mentions(finished.err, "it asks for a login"));
+  EXPECT_TRUE(mentions(finished.err, "The login at a.test seems not to have worked"));
+  server.on("/", page_linking(numbered_paths(20)));
+  resume({"--retry-failed"}, 0);
+  EXPECT_EQ(outcomes(), Strings(22, "ok"));
+}
+
+TEST_F(FailingSite, OneAnswerToMostUrlsIsNamed) {
+  server.on("/blocked", html("Too many requests"));
+  after_ten_pages(html("Please solve this puzzle"));
+  EXPECT_TRUE(mentions(crawl({a()}).err, "Most URLs gave the same page"));
+  discard_crawl();
+  after_ten_pages(redirect("/blocked"));
+  EXPECT_TRUE(mentions(crawl({a()}).err, "Most URLs redirected to " + a("/blocked")));
+  discard_crawl();
+  recover();
+  EXPECT_FALSE(mentions(crawl({a()}).err, "Most URLs"));
 }
 
 TEST_F(FailingSite, ALoginThatNoPageConfirmsIsNamedOnlyIfItsCookieLooksLikeOne) {

@@ -48,7 +48,19 @@ TEST(Actions, CommandsAreSkipped) {
                             {"/addtocart.php?p=7", ""},
                             {"/cart/?remove_item=abc", ""},
                             {"/x.php?a=3&id=7", "Move to Trash"},
-                            {"/x/7", "Add to basket"}});
+                            {"/x/7", "Add to basket"},
+                            {"/index.php?topic=7;action=delete", ""},
+                            {"/index.php?topic=7;csrf_token=1", ""},
+                            {"/index.php?a=delete&id=7", ""},
+                            {"/index.php?action=delcomment&id=7", ""},
+                            {"/deletepost.php?id=7", ""},
+                            {"/category/7/delete", ""},
+                            {"/tags/delete/7", ""},
+                            {"/faq/delete.php?id=7", ""},
+                            {"/cart.php?add=7", ""},
+                            {"/x.php?id=7", "Delete photo"},
+                            {"/bye", "Log out Ada"},
+                            {"/bye", "Log me out"}});
 }
 
 TEST(Actions, WeakerEvidenceCountsWithALogin) {
@@ -63,7 +75,19 @@ TEST(Actions, WeakerEvidenceCountsWithALogin) {
                                     {"/blog/site-admin/post-new.php", ""},
                                     {"/admin", ""},
                                     {"/t.php?t=7&w=1", "Watch this topic"},
-                                    {"/inbox/all", "Mark all as read"}});
+                                    {"/inbox/all", "Mark all as read"},
+                                    {"/todo/delete/buy-milk", ""},
+                                    {"/blog/my-post/delete", ""},
+                                    {"/invoices/7/delete_invoice", ""},
+                                    {"/posts/7/delete.html", ""},
+                                    {"/like/7", ""},
+                                    {"/users/ada/follow", "Follow"},
+                                    {"/inbox/mark-all-read", ""},
+                                    {"/x?id=7&auth=0a1b2c3d4e", ""},
+                                    {"/hotels?star=5", ""},
+                                    {"/homes?mode=buy", ""},
+                                    {"/city/del-rio/123", "Del Rio"},
+                                    {"/questions/7/django-logout", ""}});
 }
 
 TEST(Actions, PagesAboutActionsAreFetched) {
@@ -92,7 +116,16 @@ TEST(Actions, PagesAboutActionsAreFetched) {
                            {"/index.php/User:Admin", "Admin"},
                            {"/icons/delete.png?v=3", ""},
                            {"/files/report.pdf?token=0a1b2c3d4e", "Report"},
-                           {"/cart/", "Cart"}});
+                           {"/cart/", "Cart"},
+                           {"/watch/7", "A film"},
+                           {"/2024/05/trash/", "On trash"},
+                           {"/watch?v=7", "Watch now"},
+                           {"/services/trash-collection?lang=en", "Trash collection"},
+                           {"/blog/delete-account", "Delete account"},
+                           {"/viewtopic.php?t=55", "Delete user"},
+                           {"/search?q=delete&page=2", "2"},
+                           {"/index.php?title=Delete&oldid=7", "Older"},
+                           {"/posts/deleted?page=2", "2"}});
 }
 
 TEST(Actions, ACrawlThatStartsInAnAdminAreaStaysThere) {

@@ -172,7 +172,7 @@ TEST_F(LoginTest, ALostLoginStopsTheHostWithNothingRecorded) {
   site = [&](int) { return ++served <= 5 ? for_members() : web_page("<a href=/login>Log in</a>"); };
   queue_pages(1, 50);
   run_for(5min);
-  EXPECT_EQ(lost_login, "http://a.test/5 had worked, and now comes without its link for logging out");
+  EXPECT_EQ(lost_login, "http://a.test/1 had worked, and now comes without its link for logging out");
   EXPECT_EQ(fetched.size(), 5U);
   EXPECT_EQ(wasted(), 6U);
   EXPECT_TRUE(skipped.empty());
