@@ -21,6 +21,7 @@ constexpr size_t most_jobs = 100'000;
 // These bound one visit's reading of chunks that give no job.
 constexpr size_t most_chunks_left_waiting = 8;
 constexpr size_t most_chunks_per_visit = 2048;
+constexpr size_t chunks_listed_at_once = 128;
 
 // A scheduler takes a host's jobs by tier, then the promising before the doubtful, and then the shallowest.
 uint32_t job_priority(Tier tier, PatternYield::Standing standing, uint16_t depth) {
@@ -124,7 +125,7 @@ bool Dispatcher::load(Loading& loading, Tier tier) {
            std::ranges::count(loading.left_waiting, place.position) == 0;
   };
   while (served.jobs_up_to(tier) < most) {
-    const size_t count = most - served.jobs_up_to(tier);
+    const size_t count = std::min(most - served.jobs_up_to(tier), chunks_listed_at_once);
     const std::vector<ChunkPlace> places = queues_.front(loading.host, tier, count, available);
     for (const ChunkPlace place : places) {
       if (served.jobs_up_to(tier) >= most || loading.left_waiting.size() >= most_chunks_left_waiting ||
@@ -175,10 +176,16 @@ void Dispatcher::load_chunk(Loading& loading, ChunkPlace place) {
     chunk.provenance.fresh_cookies = true;
   const auto provenance = std::make_shared<const Provenance>(std::move(chunk.provenance));
   const bool is_aside = chunk.tier == Tier::aside;
+  const bool is_judged = chunk.visit == Visit::first && provenance->redirects.empty();
 
   OpenChunk open{place.priority};
   std::vector<QueueEntry> put_aside;
   for (QueueEntry& entry : chunk.entries) {
+    // A chunk is read again and again while a trial lasts, so its waiting URLs must be cheap to pass over.
+    if (is_judged && loading.is_in_full_folder(entry)) {
+      open.has_waiting = true;
+      continue;
+    }
     std::optional<FetchJob> job = make_job(provenance, chunk.visit, entry, place.position);
     if (!job) continue;
     job->is_nofollow = chunk.tier == Tier::nofollow;
@@ -194,6 +201,7 @@ void Dispatcher::load_chunk(Loading& loading, ChunkPlace place) {
       ++open.jobs;
     } else {
       open.has_waiting = true;
+      if (!ruling.folder.empty()) loading.full_folder = std::move(ruling.folder);
     }
   }
   if (!put_aside.empty()) queues_.push(loading.host, *provenance, chunk.visit, Tier::aside, put_aside);

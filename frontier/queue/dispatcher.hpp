@@ -65,7 +65,14 @@ class Dispatcher {
     const bool was_idle = served.open_chunks.empty();  // The host had no job out when the visit began.
     std::vector<FetchJob> jobs;
     std::vector<LogPosition> left_waiting;  // The chunks whose entries must all wait.
+    std::string
+        full_folder;  // The last folder that was found to have all the jobs out that its trial allows.
     size_t chunks_read = 0;
+
+    bool is_in_full_folder(const QueueEntry& entry) const {
+      return !full_folder.empty() && entry.purpose == Purpose::page && entry.url.starts_with(full_folder) &&
+             entry.url.find('?') == std::string::npos;
+    }
   };
 
   size_t window() const;

@@ -118,8 +118,11 @@ PatternYield::Ruling PatternYield::judge(FetchJob& job, bool may_sample) {
       // A pattern of errors or redirects never ends its trial, so those results widen it instead.
       const auto out = jobs_out_.find(tracked.key.low);
       const int64_t widening = tracked.counts.barren_streak == 0 ? tracked.counts.others : 0;
-      if (out != jobs_out_.end() && out->second >= trial_left(tracked) + widening)
-        return {Standing::on_trial};
+      if (out != jobs_out_.end() && out->second >= trial_left(tracked) + widening) {
+        if (tracked.pattern.kind != UrlPattern::Kind::folder) return {Standing::on_trial};
+        const std::string& name = tracked.pattern.name;  // It ends in a star.
+        return {Standing::on_trial, {}, std::string(url.origin()).append(name, 0, name.size() - 1)};
+      }
       if (tracked.counts.worthwhile == 0 && tracked.counts.barren_streak > 1)
         ruling.standing = Standing::doubtful;
     }

@@ -31,6 +31,8 @@ class PatternYield {
   struct Ruling {
     Standing standing = Standing::promising;
     std::string pattern;  // The exhausted pattern, with its host.
+    std::string
+        folder;  // If the pattern on trial is a folder, its URL. Other plain URLs in it have to wait too.
   };
 
   PatternYield(CrawlStore& store, const CrawlRules& rules) : store_(store), rules_(rules) {}

@@ -54,6 +54,12 @@ FileKind kind_of_file(std::string_view extension) {
              : FileKind::other;
 }
 
+// Without a login, neither the words in such a URL nor its label make it an action. Many URLs are of this
+// kind, so asking this first saves taking them apart.
+bool is_plain_file(UrlView url) {
+  return url.query().empty() && kind_of_file(extension_of(url.path())) >= FileKind::document;
+}
+
 // A URL, taken apart in the ways that the rules below need.
 struct UrlReading {
   explicit UrlReading(UrlView url)
@@ -247,7 +253,7 @@ bool is_named_in_query(const UrlReading& url, const Words& label) {
 
 bool label_gives_command(const Link& link, bool logged_in) {
   const std::string_view label = label_of(link);
-  if (label.size() > longest_label) return false;
+  if (label.size() > longest_label || (!logged_in && is_plain_file(UrlView(link.url)))) return false;
   const bool logs_out = says_logout(label);
   const Words words = split_words(label);
   if (!logs_out && !says_command(words, logged_in)) return false;
@@ -268,9 +274,7 @@ bool label_gives_command(const Link& link, bool logged_in) {
 }  // namespace
 
 std::optional<Veto> find_action_in_url(UrlView url, std::string_view parent, bool logged_in) {
-  // No rule below applies to a plain file that a stranger asks for, and many URLs are just that.
-  if (!logged_in && url.query().empty() && kind_of_file(extension_of(url.path())) >= FileKind::document)
-    return std::nullopt;
+  if (!logged_in && is_plain_file(url)) return std::nullopt;
   const UrlReading reading(url);
   const auto action = [](std::string detail) { return Veto{SkipReason::action, std::move(detail)}; };
   for (const UrlReading::Parameter& parameter : reading.parameters) {
