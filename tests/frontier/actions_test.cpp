@@ -81,6 +81,7 @@ TEST(Actions, WeakerEvidenceCountsWithALogin) {
                                     {"/invoices/7/delete_invoice", ""},
                                     {"/posts/7/delete.html", ""},
                                     {"/like/7", ""},
+                                    {"/2024/05/trash/", "On trash"},
                                     {"/users/ada/follow", "Follow"},
                                     {"/inbox/mark-all-read", ""},
                                     {"/x?id=7&auth=0a1b2c3d4e", ""},
@@ -118,7 +119,7 @@ TEST(Actions, PagesAboutActionsAreFetched) {
                            {"/files/report.pdf?token=0a1b2c3d4e", "Report"},
                            {"/cart/", "Cart"},
                            {"/watch/7", "A film"},
-                           {"/2024/05/trash/", "On trash"},
+
                            {"/watch?v=7", "Watch now"},
                            {"/services/trash-collection?lang=en", "Trash collection"},
                            {"/blog/delete-account", "Delete account"},
