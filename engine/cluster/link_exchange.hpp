@@ -22,8 +22,8 @@ struct ClusterView {
   std::vector<uint64_t> acked;        // The last of our batches that each shard has committed.
   Instant reached_at = Clock::now();  // When Redis last answered.
   std::string trouble;                // Why it has not answered since, or empty if all is well.
-  Instant fetch_from;          // By this time, an earlier run on another machine must have stopped fetching.
-  std::exception_ptr failure;  // This is set once the LinkExchange has given up.
+  Instant fetch_from;  // By this time, an earlier run on another machine must have stopped fetching.
+  std::exception_ptr failure = nullptr;  // This is set once the LinkExchange has given up.
 };
 
 // The one thread of a shard that talks to Redis, so that nothing else waits for Redis. It works in rounds. A

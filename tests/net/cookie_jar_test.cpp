@@ -13,17 +13,17 @@ namespace {
 using namespace std::chrono_literals;
 using namespace std::string_literals;
 
-constexpr std::chrono::sys_seconds now(1'700'000'000s);  // 14 November 2023
+constexpr std::chrono::sys_seconds visit_time(1'700'000'000s);  // 14 November 2023
 
 std::string sent(CookieJar& jar, std::string_view url, std::chrono::seconds later = 0s) {
   std::string text;
-  for (const Cookie* cookie : jar.cookies_for(UrlView(url), now + later))
+  for (const Cookie* cookie : jar.cookies_for(UrlView(url), visit_time + later))
     text += cookie->name + "=" + cookie->value + ";";
   return text;
 }
 
 bool store(CookieJar& jar, std::string_view header, std::string_view url = "https://a.test/") {
-  return jar.store(header, UrlView(url), now);
+  return jar.store(header, UrlView(url), visit_time);
 }
 
 std::vector<Cookie> from_file(std::string_view bytes) {
@@ -87,7 +87,7 @@ TEST(CookieJar, ReplacesExpiresAndOrders) {
 TEST(CookieJar, StaysBoundedAndKeepsTheUsersOwn) {
   CookieJar jar(from_file("a.test\tFALSE\t/\tFALSE\t0\tmine\t1\n"));
   for (int i = 0; i < 1000; ++i) store(jar, "k" + std::to_string(i) + "=v");
-  EXPECT_LE(jar.cookies_for(UrlView("https://a.test/"), now).size(), CookieJar::max_site_cookies + 1);
+  EXPECT_LE(jar.cookies_for(UrlView("https://a.test/"), visit_time).size(), CookieJar::max_site_cookies + 1);
   EXPECT_TRUE(sent(jar, "https://a.test/").ends_with("k999=v;"));
 
   const std::string large(4000, 'v');
@@ -137,7 +137,7 @@ TEST(CookieJar, LeavesRoomForTheRestOfTheRequestButSendsALargeLoginWhole) {
   CookieJar jar;
   for (int i = 0; i < 60; ++i) store(jar, "c" + std::to_string(i) + "=" + std::string(200, 'v'));
   EXPECT_LT(sent(jar, "https://a.test/" + std::string(2000, 'p')).size(), 5 << 10);
-  EXPECT_LT(jar.cookies_for(UrlView("https://a.test/"), now, 5000).size(), 11);
+  EXPECT_LT(jar.cookies_for(UrlView("https://a.test/"), visit_time, 5000).size(), 11);
   EXPECT_EQ(sent(jar, "https://a.test/").find("c30="), std::string::npos);
   store(jar, "c30=again");
   EXPECT_NE(sent(jar, "https://a.test/").find("c30=again"), std::string::npos);
