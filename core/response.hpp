@@ -21,11 +21,12 @@ enum class Failure : uint8_t {
   connect_timeout,
   tls_handshake,
   tls_certificate,
-  proxy_down,     // The proxy itself can't be reached.
-  proxy_refused,  // The proxy answered, and would not open the tunnel.
-  timeout,        // The deadline passed after the connection was made.
-  disconnected,   // The connection ended before the response did.
-  protocol,       // Not HTTP, contradictory framing, or a head over the limit.
+  issuer_unavailable,  // The certificate's issuer could not be downloaded, for a reason that may pass.
+  proxy_down,          // The proxy itself can't be reached.
+  proxy_refused,       // The proxy answered, and would not open the tunnel.
+  timeout,             // The deadline passed after the connection was made.
+  disconnected,        // The connection ended before the response did.
+  protocol,            // Not HTTP, contradictory framing, or a head over the limit.
 };
 
 // The result of one request. With a failure, whatever had arrived is still here.

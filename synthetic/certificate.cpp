@@ -102,6 +102,12 @@ Certificate Certificate::issue_leaf(const std::vector<std::string>& names, Valid
   return made;
 }
 
+Certificate Certificate::issue_by_common_name(const std::string& name) const {
+  Certificate made(name, {}, this);
+  made.sign(*this);
+  return made;
+}
+
 Certificate Certificate::published_at(std::vector<std::string> urls) const {
   Certificate published = *this;
   published.urls_ = std::move(urls);

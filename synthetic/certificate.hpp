@@ -24,6 +24,8 @@ class Certificate {
   Certificate issue_intermediate(const std::string& name, Validity validity = {}) const;
   // `names` are host names, wildcards or IP addresses.
   Certificate issue_leaf(const std::vector<std::string>& names, Validity validity = {}) const;
+  // A leaf of the old kind, with no list of alternative names.
+  Certificate issue_by_common_name(const std::string& name) const;
 
   // The same authority, whose certificates name these URLs as the places to download it from.
   Certificate published_at(std::vector<std::string> urls) const;

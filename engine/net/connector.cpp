@@ -12,8 +12,13 @@ std::string literal_for(const Address& address) {
   return address.is_v4() ? address.str() : '[' + address.str() + ']';
 }
 
+// A proxy may drop empty labels, and so read "127.0.0.1.." as an address that the guard has not seen.
+bool is_public_name(std::string_view host) {
+  return !is_private_name(host) && !host.starts_with('.') && host.find("..") == std::string_view::npos;
+}
+
 std::string_view advice_on_proxy_names(std::string_view host) {
-  if (is_private_name(host))
+  if (!is_public_name(host))
     return "; the proxy is asked to resolve a private name only if fetch.allow_addresses holds \"::/0\"";
   return "; if only the proxy can resolve it, set fetch.proxy_resolves=true";
 }
@@ -74,7 +79,7 @@ Awaitable<Connector::Route> Connector::find_route(UrlView url, bool trusted) {
   const bool guard_is_off = context_.guard.allows_everything();
   const bool proxy_may_resolve =
       route.proxy != nullptr &&
-      (guard_is_off || (context_.fetch.proxy_resolves && !is_private_name(url.host())));
+      (guard_is_off || (context_.fetch.proxy_resolves && is_public_name(url.host())));
   if (proxy_may_resolve && leaves_to_proxy(*route.proxy, url.host())) co_return route;
 
   std::string host(url.host());
@@ -112,6 +117,7 @@ Awaitable<std::vector<Address>> Connector::allowed_of(std::shared_ptr<LateAnswer
   std::vector<Address> addresses = co_await late->wait();
   std::erase_if(addresses,
                 [&](const Address& address) { return !trusted && !context_.guard.allows(address); });
+  addresses.resize(std::min(addresses.size(), max_addresses_per_family));
   co_return addresses;
 }
 
@@ -194,10 +200,19 @@ bool Connector::is_forwarded(const Route& route, UrlView url) {
 // A forwarded request has to carry the name, because the proxy makes the Host header from it. The proxy may
 // then pick any of the host's addresses, so the guard must allow them all.
 Awaitable<Connected> Connector::forward(const Request& request, const Route& route, bool may_reuse,
-                                        Instant deadline) {
-  if (route.refused) {
-    Fault refusal{Failure::private_address, AddressGuard::refusal(*route.refused)};
-    co_return Connected{std::nullopt, false, route.refused, std::move(refusal)};
+                                        Instant& deadline) {
+  std::optional<Address> refused = route.refused;
+  if (!refused && route.late && !request.trusted) {
+    const Instant before_wait = Clock::now();
+    const std::vector<Address> late = co_await route.late->wait();
+    deadline += Clock::now() - before_wait;
+    for (const Address& address : late) {
+      if (!context_.guard.allows(address)) refused = address;
+    }
+  }
+  if (refused) {
+    Fault refusal{Failure::private_address, AddressGuard::refusal(*refused)};
+    co_return Connected{std::nullopt, false, refused, std::move(refusal)};
   }
   const std::string key = pool_key(request) + " forwarded";
   if (may_reuse) {

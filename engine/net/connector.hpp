@@ -55,7 +55,7 @@ class Connector {
   Awaitable<Dialled> tunnel(const Route& route, UrlView url, Instant deadline);
   Awaitable<Dialled> tunnel_to(const Proxy& proxy, std::string host, UrlView url, Instant deadline);
   bool is_forwarded(const Route& route, UrlView url);
-  Awaitable<Connected> forward(const Request& request, const Route& route, bool may_reuse, Instant deadline);
+  Awaitable<Connected> forward(const Request& request, const Route& route, bool may_reuse, Instant& deadline);
   Awaitable<Dialled> dial_proxy(const Proxy& proxy, Instant deadline);
 
   Executor executor_;

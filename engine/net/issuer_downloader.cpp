@@ -11,9 +11,16 @@ constexpr size_t max_issuer_file_bytes = 64 << 10;
 constexpr Duration max_issuer_time = std::chrono::seconds(10);
 constexpr int max_issuer_redirects = 3;
 
+bool may_pass(Failure failure) {
+  return failure != Failure::private_address && failure != Failure::no_such_host &&
+         failure != Failure::tls_certificate && failure != Failure::protocol;
+}
+
 IssuerCache::Download issuers_in(const Response& response) {
-  if (response.failure != Failure::none) return {{}, response.error};
-  if (response.status != 200) return {{}, fmt::format("it answers {}", response.status)};
+  if (response.failure != Failure::none) return {{}, response.error, may_pass(response.failure)};
+  if (response.status != 200)
+    return {
+        {}, fmt::format("it answers {}", response.status), response.status == 429 || response.status >= 500};
   if (response.body_capped) return {{}, fmt::format("it is larger than {} KiB", max_issuer_file_bytes >> 10)};
   Certificates certificates = read_issuers(response.body.view());
   if (certificates.empty()) return {{}, "it holds no intermediate certificate"};

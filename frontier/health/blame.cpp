@@ -18,6 +18,7 @@ Meaning meaning_of(Failure failure) {
     case Failure::refused:
     case Failure::unreachable: return {Outcome::connect_error, Blame::origin};
     case Failure::connect_timeout: return {Outcome::timeout, Blame::origin};
+    case Failure::issuer_unavailable:
     case Failure::tls_handshake: return {Outcome::tls_error, Blame::origin};
     case Failure::tls_certificate: return {Outcome::tls_error, Blame::origin_for_good};
     case Failure::proxy_down:

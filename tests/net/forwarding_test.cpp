@@ -133,6 +133,11 @@ TEST_F(ScriptedProxy, ItsOwnPagesDoNotPassForTheSites) {
   EXPECT_EQ(client.fetch("http://a.test/login").error, "the proxy wants another user name or password");
 }
 
+TEST_F(ScriptedProxy, PassesOnARequestForARestWhoeverMadeIt) {
+  proxy_.on("http://a.test/", own_page(503).with("Retry-After", "600"));
+  EXPECT_EQ(Client(settings_).fetch("http://a.test/").retry_after, std::chrono::seconds(600));
+}
+
 TEST_F(ScriptedProxy, IsFoundInTheSearchDomain) {
   const ScopedVariable search("LOCALDOMAIN", "corp.test");
   dns_.add("proxy.corp.test", "127.0.0.1");
@@ -166,6 +171,7 @@ TEST_F(ScriptedProxy, TheGuardJudgesWhatItCanWhenTheProxyResolves) {
       EXPECT_EQ(client.fetch(url).failure, Failure::private_address) << scheme << " " << url;
     for (const char* url : {"http://intranet/", "http://intranet./", "http://db.internal/"})
       EXPECT_EQ(client.fetch(url).failure, Failure::no_such_host) << scheme << " " << url;
+    EXPECT_NE(client.fetch("http://127.0.0.3../").failure, Failure::none) << scheme;
   }
   EXPECT_EQ(proxy_.connections(), 0);
 }

@@ -77,6 +77,16 @@ TEST_F(LateAddress, IsJudgedByTheGuard) {
   EXPECT_EQ(text_of(Client(settings_).fetch(url_)), "page");
 }
 
+TEST_F(LateAddress, IsJudgedBeforeAProxyIsGivenTheName) {
+  HttpServer proxy;
+  proxy.otherwise([](Exchange& exchange) { exchange.reply(failure(403)); });
+  settings_.fetch.proxy = proxy.url("");
+  settings_.fetch.allow_addresses = {"127.0.0.1"};
+  const ScopedVariable no_exceptions("no_proxy", "other.test");
+  EXPECT_EQ(Client(settings_).fetch("http://a.test/").failure, Failure::private_address);
+  EXPECT_EQ(targets(proxy.log()), Strings{"127.0.0.1:80"});
+}
+
 TEST_F(LateAddress, AnEmptyAnswerLeavesTheFirstFailure) {
   answer_late("");
   EXPECT_EQ(Client(settings_).fetch(url_).failure, Failure::refused);

@@ -144,6 +144,12 @@ TEST_F(MissingIssuer, AFailedDownloadIsNamedAndNotRepeated) {
   }
 }
 
+TEST_F(MissingIssuer, AnAuthorityInTroubleIsWorthAnotherTry) {
+  repository_.on("/ca", failure(503));
+  Client client(settings_);
+  for (int i = 0; i < 2; ++i) EXPECT_EQ(client.fetch(site({at("/ca")})).failure, Failure::issuer_unavailable);
+}
+
 TEST_F(MissingIssuer, ASilentAuthorityLeavesTimeForTheNextUrl) {
   repository_.on("/silent", [](Exchange& exchange) { exchange.hang(); });
   repository_.on("/ca", plain(issuer_.der()));
@@ -222,6 +228,8 @@ TEST(IssuerCache, KeepsAFailureForAMinuteAndASuccessForADay) {
   cache.add("u", {{}, "down"}, start);
   EXPECT_TRUE(cache.find("u", start + 59s));
   EXPECT_FALSE(cache.find("u", start + 60s));
+  cache.add("u", {{}, "busy", true}, start);
+  EXPECT_FALSE(cache.find("u", start + 5s));
   cache.add("u", {net::read_issuers(Authority().intermediate().der())}, start);
   cache.add("u", {{}, "down"}, start);
   EXPECT_TRUE(cache.find("u", start + 23h));

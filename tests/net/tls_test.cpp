@@ -76,6 +76,14 @@ TEST_F(Tls, AWildcardStandsForAnyOneLabel) {
     EXPECT_EQ(client.fetch(server.url(host, "/")).failure, Failure::tls_certificate) << host;
 }
 
+TEST_F(Tls, ACommonNameCountsButNotAsAWildcard) {
+  for (const std::string name : {"www.a.test", "*.a.test"}) {
+    HttpServer& server = serve(authority_.root().issue_by_common_name(name));
+    EXPECT_EQ(Client(settings_).fetch(server.url("www.a.test", "/")).failure,
+              name[0] == '*' ? Failure::tls_certificate : Failure::none);
+  }
+}
+
 TEST_F(Tls, NamesAnErrorThatComesAfterTheHandshake) {
   HttpServer& server = serve(leaf_);
   server.on("/", [](Exchange& exchange) {

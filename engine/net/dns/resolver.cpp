@@ -12,7 +12,6 @@ namespace {
 using namespace std::chrono_literals;
 using Kind = DnsReply::Kind;
 
-constexpr size_t max_addresses_per_family = 4;
 constexpr std::chrono::seconds min_ttl = 1s;
 constexpr std::chrono::seconds max_ttl = 1h;
 constexpr std::chrono::seconds negative_ttl = 1min;
@@ -174,11 +173,7 @@ void Resolver::ask(const std::shared_ptr<Lookup>& lookup, RecordType type) {
     family = {true, std::move(reply)};
     lookup->first_reply_at = std::min(lookup->first_reply_at, Clock::now());
     lookup->reply_came.cancel();
-    if (lookup->late) {
-      std::vector<Address> addresses = family.reply.records.addresses;
-      addresses.resize(std::min(addresses.size(), max_addresses_per_family));
-      lookup->late->deliver(std::move(addresses));
-    }
+    if (lookup->late) lookup->late->deliver(family.reply.records.addresses);
     if (lookup->finished && family.has_addresses()) remember(*lookup);
   };
   channel_.ask(lookup->host, type, note_reply, lookup->search);

@@ -13,6 +13,9 @@
 
 namespace weft::net {
 
+// No more of a host's addresses than this are worth trying.
+inline constexpr size_t max_addresses_per_family = 4;
+
 struct HostAddresses {
   std::vector<Address> addresses;  // In the order to try them: IPv4 first, then the families in turn.
   std::vector<Address> surplus;    // The host's other addresses, if it has more than are worth trying.

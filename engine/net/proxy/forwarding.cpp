@@ -26,8 +26,10 @@ void Forwarding::screen(const ResponseHead& head, Response& response) {
     has_reached_origin_ = true;
     return;
   }
+  // A site's own cache may mark its pages as a proxy does, so a request for a rest is passed on.
+  const bool asks_for_rest = status == 429 || response.retry_after;
   // Squid answers 503 when it cannot resolve or connect, and tinyproxy 500.
-  if (!has_reached_origin_ || status == 500 || status == 503) {
+  if (!asks_for_rest && (!has_reached_origin_ || status == 500 || status == 503)) {
     return replace_with(
         {Failure::proxy_refused, fmt::format("the proxy answered {} in place of the site", status)},
         response);

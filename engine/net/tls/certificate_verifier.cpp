@@ -25,12 +25,14 @@ std::string fingerprint(const X509* certificate) {
 }
 
 // OpenSSL matches a wildcard only where the names have nothing but letters, digits and inner hyphens. For
-// browsers it stands for any one label, such as foo_bar. So this looks for the wildcard's own text.
+// browsers it stands for any one label, such as foo_bar. So this looks for the wildcard's own text. One in
+// the common name does not count, because OpenSSL does not hold that to an authority's name constraints.
 bool has_wildcard_for(X509* leaf, std::string_view host) {
   const size_t dot = host.find('.');
   if (dot == host.rfind('.')) return false;  // A wildcard cannot cover a whole top-level domain.
   const std::string wildcard = fmt::format("*{}", host.substr(dot));
-  return X509_check_host(leaf, wildcard.data(), wildcard.size(), X509_CHECK_FLAG_NO_WILDCARDS, nullptr) == 1;
+  return X509_check_host(leaf, wildcard.data(), wildcard.size(),
+                         X509_CHECK_FLAG_NO_WILDCARDS | X509_CHECK_FLAG_NEVER_CHECK_SUBJECT, nullptr) == 1;
 }
 
 int check_name(X509* leaf, const std::string& host) {
@@ -41,7 +43,7 @@ int check_name(X509* leaf, const std::string& host) {
   // To OpenSSL, a name that starts with a dot means any subdomain.
   const bool matches =
       !host.starts_with('.') &&
-      (X509_check_host(leaf, host.data(), host.size(), X509_CHECK_FLAG_NO_PARTIAL_WILDCARDS, nullptr) == 1 ||
+      (X509_check_host(leaf, host.data(), host.size(), X509_CHECK_FLAG_NO_WILDCARDS, nullptr) == 1 ||
        has_wildcard_for(leaf, host));
   return matches ? X509_V_OK : X509_V_ERR_HOSTNAME_MISMATCH;
 }
@@ -145,6 +147,7 @@ Verdict CertificateVerifier::verify_chain(X509_STORE_CTX* presented, std::time_t
   }
 
   std::string download_error;
+  bool download_may_work = false;
   std::set<std::string> tried;
   while (tried.size() < max_issuer_urls) {
     const auto url =
@@ -155,6 +158,7 @@ Verdict CertificateVerifier::verify_chain(X509_STORE_CTX* presented, std::time_t
     if (!download) return {chain.error, *url};
     if (download->certificates.empty()) {
       download_error = fmt::format("{} could not be used: {}", *url, download->error);
+      download_may_work |= download->may_pass;
       continue;
     }
     download_error.clear();
@@ -162,7 +166,7 @@ Verdict CertificateVerifier::verify_chain(X509_STORE_CTX* presented, std::time_t
     chain = build_chain(roots(), presented, downloaded);
   }
   good_until = chain.good_until;
-  return {chain.error, {}, std::move(download_error)};
+  return {chain.error, {}, std::move(download_error), download_may_work};
 }
 
 }  // namespace weft::net

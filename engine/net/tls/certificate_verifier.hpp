@@ -17,7 +17,8 @@ struct Verdict {
   int error = 0;  // X509_V_OK, or OpenSSL's code for what is wrong.
   // The URL of a certificate that may complete the chain, and that the IssuerCache has yet to be given.
   std::string missing_issuer;
-  std::string download_error;  // Why a URL that the cache does know was of no help.
+  std::string download_error;      // Why a URL that the cache does know was of no help.
+  bool download_may_work = false;  // That reason may pass.
 };
 
 // Checks servers' certificates against the system's roots and the user's. Safe from any thread.

@@ -20,7 +20,8 @@ class IssuerCache {
  public:
   struct Download {
     Certificates certificates;
-    std::string error;  // Why there are none.
+    std::string error;      // Why there are none.
+    bool may_pass = false;  // Another attempt may work.
   };
 
   std::optional<Download> find(std::string_view url, Instant now) {
@@ -36,7 +37,10 @@ class IssuerCache {
     Entry& entry = entries_[url];
     const bool failed = download.certificates.empty();
     if (failed && !entry.download.certificates.empty() && now < entry.expires) return;
-    entry = {std::move(download), now + (failed ? failure_lifetime : success_lifetime)};
+    const Duration lifetime = !failed             ? success_lifetime
+                              : download.may_pass ? trouble_lifetime
+                                                  : failure_lifetime;
+    entry = {std::move(download), now + lifetime};
   }
 
  private:
@@ -48,6 +52,8 @@ class IssuerCache {
   static constexpr size_t max_entries = 512;
   static constexpr Duration success_lifetime = std::chrono::hours(24);
   static constexpr Duration failure_lifetime = std::chrono::minutes(1);
+  // This ends before an origin has used up its retries.
+  static constexpr Duration trouble_lifetime = std::chrono::seconds(4);
 
   std::mutex mutex_;
   LruCache<Entry> entries_{max_entries};

@@ -125,7 +125,9 @@ std::string TlsClient::trouble() const {
 }
 
 Fault TlsClient::handshake_fault() const {
-  if (rejection_) return {Failure::tls_certificate, certificate_error(), rejection_->missing_issuer};
+  if (rejection_)
+    return {rejection_->download_may_work ? Failure::issuer_unavailable : Failure::tls_certificate,
+            certificate_error(), rejection_->missing_issuer};
   const char* reason = ERR_reason_error_string(error_);
   return {Failure::tls_handshake,
           fmt::format("the TLS handshake failed: {}",
