@@ -6,6 +6,10 @@ include(GoogleTest)
 
 add_subdirectory(fuzz)
 add_compile_options(-O0)  # Test code spends its time in the compiler, not in running.
+if(WEFT_SANITIZE MATCHES undefined)
+  # These checks of every pointer take a third of the tests' compile time. The product's own code keeps them.
+  add_compile_options(-fno-sanitize=alignment,null,pointer-overflow,vptr)
+endif()
 add_subdirectory(support)
 
 file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
