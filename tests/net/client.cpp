@@ -45,11 +45,4 @@ std::string text_of(const Response& response) {
   return response.failure == Failure::none ? std::string(response.body.view()) : "failed: " + response.error;
 }
 
-ScopedVariable::ScopedVariable(const char* name, const std::string& value) : name_(name) {
-  if (const char* earlier = std::getenv(name)) earlier_ = earlier;
-  setenv(name, value.c_str(), 1);
-}
-
-ScopedVariable::~ScopedVariable() { earlier_ ? setenv(name_, earlier_->c_str(), 1) : unsetenv(name_); }
-
 }  // namespace weft::test

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "engine/net/fetcher.hpp"
+#include "tests/support/scoped_variable.hpp"
 
 namespace weft::test {
 
@@ -37,17 +38,5 @@ class Client {
 
 // The body, or else the error, so that a failed expectation shows it.
 std::string text_of(const Response& response);
-
-// Sets an environment variable while it lives.
-class ScopedVariable {
- public:
-  ScopedVariable(const char* name, const std::string& value);
-  ScopedVariable(const ScopedVariable&) = delete;
-  ~ScopedVariable();
-
- private:
-  const char* name_;
-  std::optional<std::string> earlier_;
-};
 
 }  // namespace weft::test

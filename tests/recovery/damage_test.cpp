@@ -4,6 +4,7 @@
 
 #include "store/crawl_reader.hpp"
 #include "tests/recovery/unbroken.hpp"
+#include "tests/support/scoped_variable.hpp"
 #include "tests/support/sweep.hpp"
 
 namespace weft::test {
@@ -40,6 +41,14 @@ class DamageTest : public UnbrokenTest {
     copy_sound();
     fs::remove(directory / file);
     if (bytes) write_file(directory / file, *bytes);
+    // LMDB trusts the lengths in its pages, so a damaged one can make it copy or write without end. The
+    // program names the file when that faults, but AddressSanitizer would end the process first.
+    std::optional<ScopedVariable> unchecked_lmdb;
+    if (file == "state.mdb") {
+      write_file(temp / "suppressions", "interceptor_via_lib:liblmdb.so\n");
+      unchecked_lmdb.emplace("ASAN_OPTIONS",
+                             "replace_intrin=0:suppressions=" + (temp / "suppressions").string());
+    }
     bool named = false;
     const auto succeeds = [&](const Finished& finished) {
       if (finished.status == 0) return true;
