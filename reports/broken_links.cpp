@@ -79,8 +79,22 @@ void list_broken_links(const Source& source, const RowVisitor& visit) {
   links.list(visit);
 }
 
+Finding describe_broken_link(Cells row) {
+  return {cell_text(row[0]), cell_text(row[1]) + " " + cell_text(row[7]), cell_text(row[3]),
+          cell_text(row[5])};
+}
+
 }  // namespace
 
-Report broken_links() { return {"broken", {columns.begin(), columns.end()}, list_broken_links}; }
+Report broken_links() {
+  return {"broken",
+          "Broken links",
+          "These lead a visitor nowhere.",
+          Severity::error,
+          {columns.begin(), columns.end()},
+          list_broken_links,
+          describe_broken_link,
+          true};
+}
 
 }  // namespace weft::reports

@@ -23,12 +23,24 @@ void find_duplicates(const Source& source, const RowVisitor& visit) {
       .for_each_row(visit);
 }
 
+Finding describe_duplicate(Cells row) {
+  return {.target = cell_text(row[4]),
+          .problem = "identical",
+          .page = cell_text(row[2]),
+          .group = std::get<int64_t>(row[0])};
+}
+
 }  // namespace
 
 Report duplicates() {
-  return {"duplicates",
+  return {
+      .name = "duplicates",
+      .title = "Duplicate pages",
+      .explanation = "Several URLs give the very same page. Redirect them to one, or name one as canonical.",
+      .columns =
           {{"group", CellType::integer}, {"pages", CellType::integer}, {"url"}, {"canonical"}, {"title"}},
-          find_duplicates};
+      .find = find_duplicates,
+      .describe = describe_duplicate};
 }
 
 }  // namespace weft::reports

@@ -171,16 +171,26 @@ void find_near_duplicates(const Source& source, const RowVisitor& visit) {
       .for_each_row(visit);
 }
 
+Finding describe_near_duplicate(Cells row) {
+  return {.target = cell_text(row[4]),
+          .problem = "nearly the same text",
+          .page = cell_text(row[3]),
+          .group = std::get<int64_t>(row[0])};
+}
+
 }  // namespace
 
 Report near_duplicates() {
-  return {"near-duplicates",
-          {{"group", CellType::integer},
-           {"pages", CellType::integer},
-           {"similarity", CellType::integer},
-           {"url"},
-           {"title"}},
-          find_near_duplicates};
+  return {.name = "near-duplicates",
+          .title = "Nearly duplicate pages",
+          .explanation = "These pages share at least four fifths of their text, menus included.",
+          .columns = {{"group", CellType::integer},
+                      {"pages", CellType::integer},
+                      {"similarity", CellType::integer},
+                      {"url"},
+                      {"title"}},
+          .find = find_near_duplicates,
+          .describe = describe_near_duplicate};
 }
 
 }  // namespace weft::reports

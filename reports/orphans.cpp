@@ -84,8 +84,20 @@ void list_orphans(const Source& source, const RowVisitor& visit) {
   orphans.list(visit);
 }
 
+Finding describe_orphan(Cells row) {
+  return {
+      .target = cell_text(row[1]), .problem = "lists pages that nothing links to", .page = cell_text(row[0])};
+}
+
 }  // namespace
 
-Report orphans() { return {"orphans", {{"url"}, {"sitemap"}}, list_orphans}; }
+Report orphans() {
+  return {.name = "orphans",
+          .title = "Orphan pages",
+          .explanation = "A sitemap lists these pages, but a visitor can't reach them by any link.",
+          .columns = {{"url"}, {"sitemap"}},
+          .find = list_orphans,
+          .describe = describe_orphan};
+}
 
 }  // namespace weft::reports

@@ -35,14 +35,41 @@ std::vector<Column> text_columns(std::string_view field) {
   return {{"problem"}, {"pages", CellType::integer}, {"url"}, {field}};
 }
 
-}  // namespace
-
-Report titles() { return {"titles", text_columns("title"), find_missing_or_repeated<&Content::title>}; }
-
-Report descriptions() {
-  return {"descriptions", text_columns("description"), find_missing_or_repeated<&Content::description>};
+Finding describe_text(Cells row) {
+  return {.target = cell_text(row[3]), .problem = cell_text(row[0]), .page = cell_text(row[2])};
 }
 
-Report missing_alt() { return {"alt", {{"page"}, {"url"}}, find_missing_alt}; }
+Finding describe_missing_alt(Cells row) { return {.target = cell_text(row[1]), .page = cell_text(row[0])}; }
+
+}  // namespace
+
+Report titles() {
+  return {
+      .name = "titles",
+      .title = "Missing or repeated titles",
+      .explanation = "A title names its page in tabs, bookmarks and search results, so each needs its own.",
+      .columns = text_columns("title"),
+      .find = find_missing_or_repeated<&Content::title>,
+      .describe = describe_text};
+}
+
+Report descriptions() {
+  return {.name = "descriptions",
+          .title = "Missing or repeated descriptions",
+          .explanation = "Search engines show a page's meta description below its title.",
+          .columns = text_columns("description"),
+          .find = find_missing_or_repeated<&Content::description>,
+          .describe = describe_text};
+}
+
+Report missing_alt() {
+  return {
+      .name = "alt",
+      .title = "Images without alt text",
+      .explanation = "Screen readers read an image's alt attribute aloud. A decoration needs an empty one.",
+      .columns = {{"page"}, {"url"}},
+      .find = find_missing_alt,
+      .describe = describe_missing_alt};
+}
 
 }  // namespace weft::reports

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "reports/report.hpp"
 #include "reports/responses.hpp"
 #include "store/export/bulk_database.hpp"
@@ -33,18 +35,28 @@ void list_redirects(const Source& source, const RowVisitor& visit) {
   });
 }
 
+Finding describe_redirect(Cells row) {
+  const int64_t hops = std::get<int64_t>(row[2]);
+  return {cell_text(row[0]), fmt::format("{} to {}{}", cell_text(row[1]), cell_text(row[3]),
+                                         hops > 1 ? fmt::format(", in {} hops", hops) : "")};
+}
+
 }  // namespace
 
 Report redirects() {
-  return {"redirects",
-          {{"url"},
-           {"status", CellType::integer},
-           {"hops", CellType::integer},
-           {"final_url"},
-           {"final_status", CellType::integer},
-           {"outcome"},
-           {"chain", CellType::json}},
-          list_redirects};
+  return {.name = "redirects",
+          .title = "Redirects",
+          .explanation = "Each redirect costs a visitor a request. A link can name the final URL instead.",
+          .columns = {{"url"},
+                      {"status", CellType::integer},
+                      {"hops", CellType::integer},
+                      {"final_url"},
+                      {"final_status", CellType::integer},
+                      {"outcome"},
+                      {"chain", CellType::json}},
+          .find = list_redirects,
+          .describe = describe_redirect,
+          .lists_other_sites = true};
 }
 
 }  // namespace weft::reports

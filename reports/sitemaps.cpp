@@ -12,12 +12,22 @@ void list_faulty_sitemaps(const Source& source, const RowVisitor& visit) {
   });
 }
 
+Finding describe_sitemap(Cells row) {
+  const std::string error = cell_text(row[4]);
+  return {cell_text(row[0]), error.empty() ? "status " + cell_text(row[1]) : error};
+}
+
 }  // namespace
 
 Report sitemaps() {
-  return {"sitemaps",
-          {{"url"}, {"status", CellType::integer}, {"outcome"}, {"pages", CellType::integer}, {"error"}},
-          list_faulty_sitemaps};
+  return {.name = "sitemaps",
+          .title = "Faulty sitemaps",
+          .explanation = "These sitemaps could not be fetched, or read to their end.",
+          .severity = Severity::warning,
+          .columns =
+              {{"url"}, {"status", CellType::integer}, {"outcome"}, {"pages", CellType::integer}, {"error"}},
+          .find = list_faulty_sitemaps,
+          .describe = describe_sitemap};
 }
 
 }  // namespace weft::reports

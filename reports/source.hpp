@@ -1,17 +1,34 @@
 #pragma once
 
+#include <memory>
+
+#include "core/compact_hash_set.hpp"
 #include "store/export/selection.hpp"
+
+namespace re2 {
+class RE2;
+}
 
 namespace weft::reports {
 
-// The crawl that a report reads, and the listener that hears how far the report has come.
+// Which findings to leave out.
+struct Filter {
+  std::vector<std::string> ignore;  // RE2 patterns, which may match anywhere in a finding's URL.
+  bool internal = false;            // Leaves out the URLs of other sites.
+};
+
+// The crawl that a report reads, its filter, and the listener that hears how far the report has come.
 class Source {
  public:
-  // Called often. `step` is a literal, and `total` is 0 for a step whose length is not known.
+  // Called often. `step` is a literal, and `total` is 0 for a step whose length is not known. It may throw,
+  // to abandon the report.
   using OnProgress = std::function<void(std::string_view step, uint64_t done, uint64_t total)>;
 
-  explicit Source(Shards shards, OnProgress on_progress = {})
-      : shards_(shards), on_progress_(std::move(on_progress)) {}
+  // Throws UsageError if one of the filter's patterns is not valid.
+  explicit Source(Shards shards, OnProgress on_progress = {}, const Filter& filter = {});
+  ~Source();
+
+  Shards shards() const { return shards_; }
 
   // Visits the current records of every shard. Each call visits the same ones in the same order.
   void scan(const RecordVisitor& visit, std::string_view step = "Reading records") const;
@@ -20,9 +37,19 @@ class Source {
     if (on_progress_) on_progress_(step, done, total);
   }
 
+  bool ignores(std::string_view url) const;
+  bool is_internal_only() const { return internal_only_; }
+  // Scans the crawl for what is_own() needs, unless that has been done.
+  void learn_own_hosts() const;
+  // Whether the crawl wanted pages of the canonical URL's host, or of a domain above it.
+  bool is_own(std::string_view url) const;
+
  private:
   Shards shards_;
   OnProgress on_progress_;
+  std::vector<std::unique_ptr<re2::RE2>> ignored_;
+  bool internal_only_;
+  mutable std::optional<CompactHashSet> own_hosts_;
 };
 
 }  // namespace weft::reports
