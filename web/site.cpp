@@ -58,7 +58,9 @@ size_t number(std::string_view parameters, std::string_view name, size_t otherwi
 }
 
 HttpResponse asset(std::string_view path) {
-  const bool is_view = path == "/" || path == "/page" || path == "/map" || path == "/dashboard";
+  constexpr auto views =
+      std::to_array<std::string_view>({"/", "/page", "/pages", "/reports", "/map", "/dashboard"});
+  const bool is_view = std::ranges::count(views, path) > 0;
   const std::string_view name = is_view ? "index.html" : path.substr(std::min<size_t>(path.size(), 1));
   const std::optional<std::string_view> text = find_asset(name);
   if (!text) return failure(404, "there is no such page");

@@ -51,12 +51,23 @@ export class Refusal extends Error {
   }
 }
 
+/** The server gave no answer, or only part of one. */
+export class NoAnswer extends Error {}
+
+/**
+ * Whether asking again later may work. A reverse proxy answers 502 or 504 while the server behind it is away.
+ * @param {unknown} error
+ */
+export function mayPass(error) {
+  return error instanceof NoAnswer || (error instanceof Refusal && [502, 503, 504].includes(error.status));
+}
+
 /**
  * @param {string} path
  * @param {Record<string, string>} parameters
  */
 export function address(path, parameters) {
-  return `${path}?${new URLSearchParams(parameters)}`;
+  return `${path}?${new URLSearchParams(parameters)}`.replace(/\?$/, "");
 }
 
 /**
@@ -65,9 +76,14 @@ export function address(path, parameters) {
  * @param {AbortSignal} [signal]
  */
 export async function get(name, parameters = {}, signal) {
-  const response = await fetch(address(`/api/${name}`, parameters), { signal });
-  const isJson = response.headers.get("Content-Type") === "application/json";
-  const body = isJson ? await response.json() : { error: await response.text() };
+  let response, body;
+  try {
+    response = await fetch(address(`/api/${name}`, parameters), { signal });
+    const isJson = response.headers.get("Content-Type") === "application/json";
+    body = isJson ? await response.json() : { error: `the answer was ${response.status} ${response.statusText}` };
+  } catch (cause) {
+    throw new NoAnswer("The server doesn’t answer. Is weft serve still running?", { cause });
+  }
   if (!response.ok) throw new Refusal(response.status, body.error);
   return body;
 }

@@ -1,6 +1,8 @@
 // Every element is made here, and strings only ever become text nodes.
 
-import { Refusal, address } from "./api.js";
+import { address } from "./api.js";
+import { shortUrl } from "./format.js";
+import { readableHost } from "./readable.js";
 
 /**
  * @typedef {Node | string | null | false} Child
@@ -65,13 +67,50 @@ export function webUrl(url) {
   return /^https?:\/\//.test(url) ? url : null;
 }
 
+const rightToLeft = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
+
+/**
+ * Text such as a URL, whose parts must stay in order. Each part in Arabic or Hebrew is isolated, since the
+ * browser would otherwise swap neighbouring ones. Its tooltip is the exact form, if that differs.
+ * @param {string} text
+ * @param {string} exact
+ */
+function inOrder(text, exact) {
+  const parts = rightToLeft.test(text) ? text.split(/([/.:?&=#@])/) : [text];
+  const isolated = parts.map((part) => (rightToLeft.test(part) ? html("bdi", {}, part) : part));
+  return html("span", { dir: "ltr", title: text !== exact && exact }, ...isolated);
+}
+
+/**
+ * A URL for reading, which wraps instead of being cut.
+ * @param {string} url
+ * @param {(url: string) => string} [form]
+ */
+export function urlText(url, form = shortUrl) {
+  return inOrder(form(url), url);
+}
+
+/** @param {string} host */
+export function hostText(host) {
+  return inOrder(readableHost(host), host);
+}
+
+/**
+ * A link to the Pages view.
+ * @param {Record<string, string>} filters
+ * @param {Child[]} children
+ */
+export function pagesLink(filters, ...children) {
+  return html("a", { href: address("/pages", filters) }, ...children);
+}
+
 /**
  * A link to the live page.
  * @param {string} url
  * @param {Child[]} children
  */
 export function outsideLink(url, ...children) {
-  return html("a", { href: webUrl(url), rel: "noreferrer noopener", dir: "auto" }, ...children);
+  return html("a", { href: webUrl(url), rel: "noreferrer noopener" }, ...children);
 }
 
 /**
@@ -101,6 +140,6 @@ export function card(heading, ...children) {
 
 /** @param {unknown} error */
 export function explain(error) {
-  if (!(error instanceof Refusal)) return "The server doesn’t answer. Is weft serve still running?";
-  return error.message.charAt(0).toUpperCase() + error.message.slice(1);
+  const message = error instanceof Error ? error.message : String(error);
+  return message.charAt(0).toUpperCase() + message.slice(1);
 }

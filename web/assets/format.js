@@ -1,3 +1,5 @@
+import { readableUrl } from "./readable.js";
+
 /** @param {number} number */
 export function count(number) {
   return number.toLocaleString("en", { maximumFractionDigits: number < 1 ? 2 : number < 100 ? 1 : 0 });
@@ -34,5 +36,5 @@ export function words(name) {
 
 /** @param {string} url */
 export function shortUrl(url) {
-  return url.replace(/^https?:\/\//, "").replace(/\/$/, "");
+  return readableUrl(url).replace(/^https?:\/\//, "").replace(/\/$/, "");
 }

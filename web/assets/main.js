@@ -1,14 +1,15 @@
+import { mayPass, sleep } from "./api.js";
 import { showDashboard } from "./dashboard.js";
-import { emptyState, explain, fill, html } from "./dom.js";
-import { plural } from "./format.js";
+import { emptyState, explain, fill } from "./dom.js";
 import { showMap } from "./map.js";
 import { showPage } from "./page.js";
 import { startRouter } from "./router.js";
 import { showSearch } from "./search.js";
-import { onStatus, watchStatus } from "./status.js";
+import { startStatusBar } from "./status_bar.js";
 
 /**
- * @import {Status} from "./api.js"
+ * A view returns once it has drawn itself, and the user's place in it is then restored. It may go on updating
+ * itself until `left` is aborted. If it throws because the server is away, it is called again.
  * @typedef {(main: HTMLElement, parameters: URLSearchParams, left: AbortSignal) => Promise<void> | void} View
  */
 
@@ -16,48 +17,38 @@ import { onStatus, watchStatus } from "./status.js";
 const views = { "/page": showPage, "/map": showMap, "/dashboard": showDashboard };
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
-const state = /** @type {HTMLElement} */ (document.getElementById("state"));
-const notice = /** @type {HTMLElement} */ (document.getElementById("notice"));
-let visit = new AbortController();
+let attempt = new AbortController();
 
+/** Draws the view at the present address, trying for as long as the server is away. False if the user left. */
 async function show() {
-  visit.abort();
-  visit = new AbortController();
-  const { signal } = visit;
   for (const link of document.querySelectorAll(".top nav a")) {
     link.ariaCurrent = link.getAttribute("href") === location.pathname ? "page" : null;
   }
   main.focus({ preventScroll: true });
-  try {
-    await (views[location.pathname] ?? showSearch)(main, new URLSearchParams(location.search), signal);
-  } catch (error) {
-    if (!signal.aborted) fill(main, emptyState("That didn’t work", explain(error)));
+  for (;;) {
+    attempt.abort();
+    const { signal } = (attempt = new AbortController());
+    try {
+      await (views[location.pathname] ?? showSearch)(main, new URLSearchParams(location.search), signal);
+      return !signal.aborted;
+    } catch (error) {
+      if (signal.aborted) return false;
+      const passing = mayPass(error);
+      fill(main, emptyState(passing ? "Waiting for the server" : "That didn’t work", explain(error)));
+      if (!passing) return true;
+    }
+    await sleep(1000);
+    if (signal.aborted) return false;
   }
-}
-
-/** @param {?string} text */
-function announce(text) {
-  notice.hidden = !text;
-  if (notice.textContent !== text) notice.textContent = text;
-}
-
-/** @param {Status} status */
-function showState({ state: name, pages, index }) {
-  state.dataset.state = name;
-  fill(state, html("b", {}, name), html("span", {}, plural(pages, "page")));
-  const percent = index.total > 0 ? `, ${Math.floor((100 * index.done) / index.total)}%` : "";
-  const building = index.step && index.pending_records > index.pages;
-  announce(index.error ?? (building ? `Building the search index. ${index.step}${percent}` : null));
 }
 
 addEventListener("keydown", (event) => {
   const box = main.querySelector("input");
-  if (event.key !== "/" || !box || event.target === box) return;
+  if (event.key !== "/" || !box || event.target instanceof HTMLInputElement) return;
   event.preventDefault();
   box.focus();
   box.select();
 });
 
-onStatus(showState);
-watchStatus((error) => announce(explain(error)));
+startStatusBar();
 startRouter(show);
