@@ -2,42 +2,11 @@
 // With WEFT_SCREENSHOTS=DIRECTORY, it saves a picture of every view.
 
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { test } from "node:test";
-import { chromium } from "playwright-core";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { browser, checkLooks, desktop, phone, scenario } from "./scenario.js";
 
-const { WEFT_URL, WEFT_CRAWL, WEFT_SCREENSHOTS, PATH } = process.env;
-const desktop = { viewport: { width: 1280, height: 800 } };
-const phone = { viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true };
-
-const browser = await chromium.launch({
-  executablePath: PATH.split(delimiter)
-    .map((directory) => join(directory, "chromium"))
-    .find(existsSync),
-  args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
-});
-
-/** Runs `story` in a new window, and fails on a script error, a breach of policy or an outside request. */
-function scenario(name, story, device = desktop) {
-  return test(name, async () => {
-    const page = await browser.newPage({ ...device, baseURL: WEFT_URL });
-    page.setDefaultTimeout(60_000);
-    const faults = [];
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on(
-      "console",
-      (message) => /Content Security Policy|Trusted/.test(message.text()) && faults.push(message.text()),
-    );
-    page.on(
-      "request",
-      (request) => new URL(request.url()).hostname !== "127.0.0.1" && faults.push(request.url()),
-    );
-    await story(page);
-    await page.close();
-    assert.deepEqual(faults, []);
-  });
-}
+const { WEFT_CRAWL } = process.env;
 
 await scenario("searching and paging by keyboard", async (page) => {
   await page.goto("/");
@@ -157,18 +126,7 @@ for (const [deviceName, device] of Object.entries({ desktop, phone })) {
     for (const [name, [path, landmark]] of Object.entries(views)) {
       await page.goto(path);
       await page.waitForSelector(landmark);
-      assert.equal(
-        await page.evaluate(() => document.documentElement.scrollWidth),
-        device.viewport.width,
-        name,
-      );
-      for (const colorScheme of ["light", "dark"]) {
-        await page.emulateMedia({ colorScheme });
-        const background = await page.evaluate(() => getComputedStyle(document.body).backgroundColor);
-        assert.equal(background.match(/\d+/)[0] < 128, colorScheme === "dark");
-        const file = `${WEFT_SCREENSHOTS}/${name}-${deviceName}-${colorScheme}.png`;
-        if (WEFT_SCREENSHOTS) await page.screenshot({ path: file, fullPage: true });
-      }
+      await checkLooks(page, name);
     }
   };
   await scenario(`every view fits a ${deviceName}, light and dark`, story, device);

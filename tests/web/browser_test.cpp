@@ -76,11 +76,7 @@ TEST(Browser, EveryViewWorks) {
 
   const Served served(temp / "crawl");
   ASSERT_TRUE(served.comes_to_index(chapters + 4));
-  const Finished script =
-      Process(
-          {"node", source_dir() / "tests/web/browser.js"},
-          {{{"WEFT_URL", fmt::format("http://127.0.0.1:{}", served.port())}, {"WEFT_CRAWL", temp / "crawl"}}})
-          .wait(2 * patience);
+  const Finished script = served.browse("browser.js").wait(2 * patience);
   EXPECT_EQ(script.status, 0) << script;
 
   EXPECT_GT(site.hits("/one.svg"), 0U);

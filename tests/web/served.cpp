@@ -16,7 +16,7 @@ Strings serve_command(const std::filesystem::path& crawl, uint16_t port, Strings
 }  // namespace
 
 Served::Served(const std::filesystem::path& crawl, const Strings& flags)
-    : process_(serve_command(crawl, port(), flags)) {
+    : crawl_(crawl), process_(serve_command(crawl, port(), flags)) {
   process_.wait_until_listening("127.0.0.1", port());
 }
 
@@ -45,6 +45,11 @@ std::string Served::get(std::string_view target, std::string_view host) const {
 boost::json::value Served::json(std::string_view target) const {
   const std::string answer = get(target);
   return boost::json::parse(answer.substr(answer.find("\r\n\r\n")));
+}
+
+Process Served::browse(std::string_view script) const {
+  return Process({"node", source_dir() / "tests/web" / script},
+                 {{{"WEFT_URL", fmt::format("http://127.0.0.1:{}", port())}, {"WEFT_CRAWL", crawl_}}});
 }
 
 bool Served::comes_to_index(int64_t pages) const {

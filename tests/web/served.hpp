@@ -22,7 +22,11 @@ class Served {
 
   [[nodiscard]] bool comes_to_index(int64_t pages) const;
 
+  // Starts a script of tests/web/. WEFT_URL and WEFT_CRAWL tell it of the server and the crawl.
+  Process browse(std::string_view script) const;
+
  private:
+  std::filesystem::path crawl_;
   ReservedPort port_;
   Process process_;
 };

@@ -1,0 +1,52 @@
+// What the browser tests share: a headless Chromium, and windows on the page that is served at WEFT_URL.
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { test } from "node:test";
+import { chromium } from "playwright-core";
+
+const { WEFT_URL, WEFT_SCREENSHOTS, PATH } = process.env;
+export const desktop = { viewport: { width: 1280, height: 800 } };
+export const phone = { viewport: { width: 320, height: 740 }, isMobile: true, hasTouch: true };
+
+export const browser = await chromium.launch({
+  executablePath: PATH.split(delimiter)
+    .map((directory) => join(directory, "chromium"))
+    .find(existsSync),
+  args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+});
+
+/** Runs `story` in a new window, and fails on a script error, a breach of policy or an outside request. */
+export function scenario(name, story, device = desktop) {
+  return test(name, async () => {
+    const page = await browser.newPage({ ...device, baseURL: WEFT_URL });
+    page.setDefaultTimeout(60_000);
+    const faults = [];
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on(
+      "console",
+      (message) => /Content Security Policy|Trusted/.test(message.text()) && faults.push(message.text()),
+    );
+    page.on(
+      "request",
+      (request) => new URL(request.url()).hostname !== "127.0.0.1" && faults.push(request.url()),
+    );
+    await story(page);
+    await page.close();
+    assert.deepEqual(faults, []);
+  });
+}
+
+/** Checks that the view fits the window's width, light and dark. Saves its picture if WEFT_SCREENSHOTS is set. */
+export async function checkLooks(page, name) {
+  const { width } = page.viewportSize();
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width, name);
+  for (const colorScheme of ["light", "dark"]) {
+    await page.emulateMedia({ colorScheme });
+    const background = await page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+    assert.equal(background.match(/\d+/)[0] < 128, colorScheme === "dark");
+    const path = `${WEFT_SCREENSHOTS}/${name}-${width}-${colorScheme}.png`;
+    if (WEFT_SCREENSHOTS) await page.screenshot({ path, fullPage: true });
+  }
+}
