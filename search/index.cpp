@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "search/index/link_analysis.hpp"
+#include "search/index/inlinks.hpp"
 #include "search/index/location.hpp"
 #include "search/index/read_only_index.hpp"
 #include "search/index/update.hpp"
@@ -53,6 +53,7 @@ struct Index::State {
   fs::path file = shared_index_file(crawls);  // The index that this process updates.
   const std::vector<ino_t> inodes = state_inodes(crawls);
   std::optional<IndexDatabase> database;
+  Rankings rankings;
 
   // Lets the readers see the newest records. If another crawl has taken a directory's place, they would still
   // read the old one and index it there, so that is an error.
@@ -87,6 +88,7 @@ struct Index::State {
       const fs::path found = original ? find_private_index(crawls) : file;
       if (!fs::exists(found)) return false;
       database.emplace(found, Sqlite::Mode::existing);
+      rankings.clear();  // Another file may number its pages differently.
     }
     const SqliteTransaction snapshot(*database);
     database->execute("SELECT count(*) FROM sqlite_schema");
@@ -109,6 +111,7 @@ struct Index::State {
 
   void remove_index(const fs::path& path) {
     database.reset();
+    rankings.clear();
     for (const char* suffix : {"", "-wal", "-shm", "-journal"}) fs::remove(path.string() + suffix);
   }
 
@@ -196,15 +199,17 @@ Coverage Index::coverage() { return state_->coverage(); }
 
 Results Index::search(const Request& request) {
   Results results;
-  if (!state_->if_present([&](Sqlite& database) { results = retrieve(database, state_->crawls, request); }))
+  if (!state_->if_present([&](Sqlite& database) { results = retrieve(database, state_->crawls, request, state_->rankings); }))
     results = {};
   results.pending_records = coverage().pending_records;
   return results;
 }
 
-Inlinks Index::links_to(std::string_view url) {
+Inlinks Index::links_to(std::string_view url, size_t offset, size_t limit) {
   Inlinks inlinks;
-  state_->if_present([&](Sqlite& database) { inlinks = find_inlinks(database, state_->crawls, url); });
+  state_->if_present([&](Sqlite& database) { inlinks = find_inlinks(database, state_->crawls, url, offset, limit); });
+  // Finding nothing in part of a crawl says little.
+  if (inlinks.total == 0U && !coverage().current) inlinks.total.reset();
   return inlinks;
 }
 

@@ -42,7 +42,7 @@ class Index {
   // These answer from what has been indexed so far, and may throw DamagedIndex.
   Coverage coverage();
   Results search(const Request& request);
-  Inlinks links_to(std::string_view url);
+  Inlinks links_to(std::string_view url, size_t offset = 0, size_t limit = 50);
 
   const std::vector<CrawlReader>& crawls() const;
 

@@ -12,6 +12,7 @@ struct Request {
   bool images = false;
   size_t offset = 0;
   size_t limit = 10;
+  uint64_t ranking = 0;  // To go on with an earlier search, its Results::ranking.
 };
 
 // Plain text, with the places where the query matches.
@@ -44,6 +45,7 @@ struct Results {
   uint64_t pending_records = 0;  // Crawled, but not yet indexed.
   bool partial = false;          // Nothing matches the whole query, and these hits match part of it.
   std::string spelling;          // The query with its unknown words corrected, if there is such a spelling.
+  uint64_t ranking = 0;  // Names the order of these results, which the Index keeps for a while.
 };
 
 struct Coverage {
@@ -59,8 +61,8 @@ struct Inlinks {
     std::string url;
     std::string text;
   };
-  uint64_t total = 0;
-  std::vector<Source> first;
+  std::optional<uint64_t> total;  // Missing until the links to this URL have been counted.
+  std::vector<Source> first;  // From the offset that was asked for.
 };
 
 // One JSON object, as `weft search --json` prints it.

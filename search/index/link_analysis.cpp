@@ -13,7 +13,6 @@
 namespace weft::search {
 namespace {
 
-constexpr int max_redirects = 20;
 constexpr size_t max_anchor_texts = 64;
 constexpr size_t max_listed_inlinks = 50;
 constexpr size_t max_pages_per_image = 8;
@@ -154,7 +153,7 @@ class Analysis {
 
   void add_link(Node source, const Outlink& link) {
     const Node named = node_of(link.target);
-    if (named == 0) return;
+    if (named == 0 || named == source) return;
     incoming_[named].add_source(source);
     const Node target = destinations_[named];
     if (target == 0 || target == source) return;
@@ -204,43 +203,10 @@ class Analysis {
   LinkGraph graph_;
 };
 
-// The text of the first link in `links` that leads to `target`.
-std::string link_text(Statement& find_redirect, std::string_view links, uint64_t target) {
-  for (const int hops : {0, max_redirects}) {
-    for (std::string_view rest = links; !rest.empty();) {
-      const Outlink link = Outlink::take_from(rest);
-      uint64_t url = link.target;
-      for (int hop = 0; hop < hops && url != target && find_redirect.with(url).next(); ++hop)
-        url = find_redirect.integer(0);
-      if (url == target && !link.text.empty()) return std::string(link.text);
-    }
-  }
-  return "";
-}
-
 }  // namespace
 
 std::vector<Entry> analyse_links(Sqlite& database, const OnProgress& on_progress) {
   return Analysis(database, on_progress).run();
-}
-
-Inlinks find_inlinks(Sqlite& database, const Crawls& crawls, std::string_view url) {
-  Statement target =
-      database.prepare("SELECT total, sources FROM urls JOIN inlinks USING (node) WHERE hash = ?");
-  if (!target.with(url_hash(url)).next()) return {};
-  Statement source =
-      database.prepare("SELECT shard, record, links FROM urls JOIN outlinks USING (node) WHERE node = ?");
-  Statement find_redirect = database.prepare("SELECT redirect FROM urls WHERE hash = ? AND redirect != 0");
-
-  Inlinks inlinks{static_cast<uint64_t>(target.integer(0))};
-  for (std::string_view sources = target.bytes(1); !sources.empty();) {
-    if (!source.with(take<Node>(sources)).next()) throw_damaged_index("a link has no page");
-    read_record(crawls, record_at(source, 0), [&](const Record& record) {
-      inlinks.first.push_back(
-          {std::string(record.url()), link_text(find_redirect, source.bytes(2), url_hash(url))});
-    });
-  }
-  return inlinks;
 }
 
 }  // namespace weft::search

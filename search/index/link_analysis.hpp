@@ -5,6 +5,9 @@
 
 namespace weft::search {
 
+// A link counts for the page at the end of its redirects, if there are at most this many.
+constexpr int max_redirects = 20;
+
 // All that decides a page's rows in the full-text tables.
 struct Entry {
   RecordRef record;
@@ -21,7 +24,5 @@ struct Entry {
 // Goes over the whole catalogue, and returns the entry that each node should have, up to its `images`.
 // Updates `inlinks`.
 std::vector<Entry> analyse_links(Sqlite& database, const OnProgress& on_progress);
-
-Inlinks find_inlinks(Sqlite& database, const Crawls& crawls, std::string_view url);
 
 }  // namespace weft::search

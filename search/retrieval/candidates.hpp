@@ -15,6 +15,7 @@ struct Candidate {
   TermSet held = 0;
   Language language = 0;
   bool is_original = false;  // It is the page that stands for its copies.
+  uint64_t identity = 0;  // Its Facts::identity. Candidates::top() sets it.
 
   bool beats(const Candidate& other) const {
     return score != other.score ? score > other.score : key < other.key;
@@ -38,10 +39,11 @@ class Candidates {
   std::vector<Candidate> top(size_t count) const {
     std::vector<Candidate> all;
     all.reserve(size());
-    for (const auto& held : best_) all.push_back(held.second);
+    for (const auto& [identity, candidate] : best_) all.emplace_back(candidate).identity = identity;
     count = std::min(count, all.size());
-    std::partial_sort(all.begin(), all.begin() + count, all.end(), std::mem_fn(&Candidate::beats));
+    std::nth_element(all.begin(), all.begin() + count, all.end(), std::mem_fn(&Candidate::beats));
     all.resize(count);
+    std::sort(all.begin(), all.end(), std::mem_fn(&Candidate::beats));
     return all;
   }
 

@@ -47,9 +47,15 @@ Snippet page_snippet(const Content& content, const PageText& text, const Terms& 
   return body.text.empty() ? head : body;
 }
 
-Hit image_hit(const Page& page, size_t place, const Terms& terms) {
-  if (place >= page.content.images.size()) throw_damaged_index("it names an image that the page lacks");
-  const Image& image = page.content.images[place];
+// The image of a match. It has moved, or is null, if the page has changed since the match was ranked.
+const Image* find_image(const std::vector<Image>& images, size_t place, uint64_t identity) {
+  const auto is_it = [&](const Image& image) { return hash64(image.url) == identity; };
+  if (place < images.size() && is_it(images[place])) return &images[place];
+  const auto moved = std::find_if(images.begin(), images.end(), is_it);
+  return moved != images.end() ? &*moved : nullptr;
+}
+
+Hit image_hit(const Page& page, const Image& image, const Terms& terms) {
   const std::string_view alt = image.alt.value_or("");
   return {.url = std::string(image.url),
           .title = std::string(alt),
@@ -67,23 +73,31 @@ std::vector<Hit> make_hits(Sqlite& database, const Crawls& crawls, const Collect
   // A copy can match alone, by the text of a link to it. It is still shown under the URL that stands for it,
   // unless the query says which sites it wants.
   const bool any_copy = !images && query.sites.empty() && query.excluded_sites.empty();
-  Statement entry = database.prepare("SELECT shard, record, parts, same_text_as FROM entries WHERE node = ?");
+  Statement entry = database.prepare("SELECT shard, record, parts, same_text_as, original, digest FROM entries WHERE node = ?");
   std::vector<Hit> hits;
   for (const Candidate& match : matches) {
     const Key key = collection.unpack(match.key);
     if (!entry.with(key.node).next()) throw_damaged_index("a match has no page");
+    if (entry.integer(5) == 0) continue;
+    // A page that has become a copy since it was ranked is shown as itself, so that no result comes twice.
+    const bool as_original = any_copy && static_cast<uint64_t>(entry.integer(4)) == match.identity;
     // During an update, the page that stands for it may not have an entry yet.
-    if (any_copy && !entry.with(entry.integer(3)).next()) entry.with(key.node).next();
+    if (as_original && !entry.with(entry.integer(3)).next()) entry.with(key.node).next();
     const Terms held = held_terms(terms, match.held, match.language);
+    const auto add = [&](Hit hit) {
+      hit.score = match.score;
+      hit.missing = missing_terms(terms, match.held);
+      hits.push_back(std::move(hit));
+    };
     read_record(crawls, record_at(entry, 0), [&](const Record& record) {
       const Page& page = record.page;
-      if (images) return hits.push_back(image_hit(page, key.image, held));
-      const PageText text = PageText::decode(page.content.text, entry.bytes(2));
-      hits.push_back(
-          {std::string(page.url), std::string(page.content.title), page_snippet(page.content, text, held)});
+      if (!images) {
+        const PageText text = PageText::decode(page.content.text, entry.bytes(2));
+        add({std::string(page.url), std::string(page.content.title), page_snippet(page.content, text, held)});
+      } else if (const Image* image = find_image(page.content.images, key.image, match.identity)) {
+        add(image_hit(page, *image, held));
+      }
     });
-    hits.back().score = match.score;
-    hits.back().missing = missing_terms(terms, match.held);
   }
   return hits;
 }

@@ -13,13 +13,7 @@ bool can_match_in_part(const Query& query) {
          !std::all_of(query.required.begin(), query.required.end(), std::mem_fn(&Clause::quoted));
 }
 
-}  // namespace
-
-Results retrieve(Sqlite& database, const Crawls& crawls, const Request& request) {
-  recheck_losses(database, crawls);
-  const Query query = Query::parse(request.query);
-  if (query.asks_for_nothing()) return {};
-  const Collection& collection = request.images ? image_collection : page_collection;
+Ranking rank_matches(Sqlite& database, const Collection& collection, const Query& query) {
   Lexicon lexicon(database, collection);
   Terms terms = lexicon.terms_of(query);
   Matcher whole(database, collection, lexicon.statistics(), query, terms);
@@ -37,10 +31,24 @@ Results retrieve(Sqlite& database, const Crawls& crawls, const Request& request)
     }
   }
   results.total = found.size();
+  return {std::move(terms), found.top(found.size()), std::move(results)};
+}
 
-  const size_t offset = std::min(request.offset, found.size());
-  const std::vector<Candidate> top = found.top(offset + std::min(request.limit, found.size()));
-  results.hits = make_hits(database, crawls, collection, query, terms, std::span(top).subspan(offset));
+}  // namespace
+
+Results retrieve(Sqlite& database, const Crawls& crawls, const Request& request, Rankings& rankings) {
+  recheck_losses(database, crawls);
+  const Query query = Query::parse(request.query);
+  if (query.asks_for_nothing()) return {};
+  const Collection& collection = request.images ? image_collection : page_collection;
+  const Ranking* ranking = rankings.find(request);
+  if (ranking == nullptr) ranking = &rankings.keep(request, rank_matches(database, collection, query));
+
+  std::span matches(ranking->matches);
+  matches = matches.subspan(std::min(request.offset, matches.size()));
+  matches = matches.first(std::min(request.limit, matches.size()));
+  Results results = ranking->summary;
+  results.hits = make_hits(database, crawls, collection, query, ranking->terms, matches);
   for (Hit& hit : results.hits) hit.partial = results.partial;
   return results;
 }
