@@ -199,7 +199,8 @@ Coverage Index::coverage() { return state_->coverage(); }
 
 Results Index::search(const Request& request) {
   Results results;
-  if (!state_->if_present([&](Sqlite& database) { results = retrieve(database, state_->crawls, request, state_->rankings); }))
+  if (!state_->if_present(
+          [&](Sqlite& database) { results = retrieve(database, state_->crawls, request, state_->rankings); }))
     results = {};
   results.pending_records = coverage().pending_records;
   return results;
@@ -207,13 +208,16 @@ Results Index::search(const Request& request) {
 
 Inlinks Index::links_to(std::string_view url, size_t offset, size_t limit) {
   Inlinks inlinks;
-  state_->if_present([&](Sqlite& database) { inlinks = find_inlinks(database, state_->crawls, url, offset, limit); });
+  state_->if_present(
+      [&](Sqlite& database) { inlinks = find_inlinks(database, state_->crawls, url, offset, limit); });
   // Finding nothing in part of a crawl says little.
   if (inlinks.total == 0U && !coverage().current) inlinks.total.reset();
   return inlinks;
 }
 
 const std::vector<CrawlReader>& Index::crawls() const { return state_->crawls; }
+
+void Index::refresh() { state_->refresh(); }
 
 Results search_crawls(const std::vector<fs::path>& directories, const Request& request,
                       const OnProgress& on_progress) {

@@ -44,7 +44,9 @@ class Index {
   Results search(const Request& request);
   Inlinks links_to(std::string_view url, size_t offset = 0, size_t limit = 50);
 
+  // The readers see the records that there were at the last call of any other method.
   const std::vector<CrawlReader>& crawls() const;
+  void refresh();
 
  private:
   struct State;

@@ -45,7 +45,7 @@ struct Results {
   uint64_t pending_records = 0;  // Crawled, but not yet indexed.
   bool partial = false;          // Nothing matches the whole query, and these hits match part of it.
   std::string spelling;          // The query with its unknown words corrected, if there is such a spelling.
-  uint64_t ranking = 0;  // Names the order of these results, which the Index keeps for a while.
+  uint64_t ranking = 0;          // Names the order of these results, which the Index keeps for a while.
 };
 
 struct Coverage {
@@ -62,7 +62,7 @@ struct Inlinks {
     std::string text;
   };
   std::optional<uint64_t> total;  // Missing until the links to this URL have been counted.
-  std::vector<Source> first;  // From the offset that was asked for.
+  std::vector<Source> first;      // From the offset that was asked for.
 };
 
 // One JSON object, as `weft search --json` prints it.

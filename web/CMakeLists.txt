@@ -1,4 +1,4 @@
-weft_room(web USES reports search LIBRARIES Boost::json)
+weft_room(web USES reports search LIBRARIES Boost::json PkgConfig::icu-uc)
 
 file(GLOB assets CONFIGURE_DEPENDS assets/*)
 add_custom_command(OUTPUT assets.cpp

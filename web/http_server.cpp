@@ -7,16 +7,18 @@
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/strand.hpp>
+#include <boost/asio/write.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/core/tcp_stream.hpp>
 #include <boost/beast/http/empty_body.hpp>
 #include <boost/beast/http/read.hpp>
-#include <boost/beast/http/string_body.hpp>
 #include <boost/beast/http/write.hpp>
 #include <optional>
+#include <sstream>
 #include <thread>
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 
 namespace weft::web {
 namespace {
@@ -60,22 +62,63 @@ class Connection : public std::enable_shared_from_this<Connection> {
     } else if (!error) {
       const auto& request = parser_->get();
       const std::string host = request.count(http::field::host) == 1 ? request[http::field::host] : "";
-      write(handler_({request.method_string(), request.target(), host}),
-            request.keep_alive() && parser_->is_done(), request.method() == http::verb::head);
+      HttpResponse response = handler_({request.method_string(), request.target(), host});
+      write(std::move(response), request.keep_alive() && parser_->is_done(),
+            request.method() == http::verb::head, request.version() >= 11);
     }
   }
 
-  void write(HttpResponse response, bool keep_alive = false, bool head_only = false) {
-    message_ = {static_cast<http::status>(response.status), 11};
-    message_.set(http::field::content_type, response.content_type);
-    for (const auto& [name, value] : response.headers) message_.set(name, value);
-    message_.keep_alive(keep_alive);
-    message_.content_length(response.body.size());
-    if (!head_only) message_.body() = std::move(response.body);
+  void write(HttpResponse response, bool keep_alive = false, bool head_only = false,
+             bool knows_chunks = true) {
+    const bool streamed = response.more_body != nullptr;
+    // To an HTTP/1.0 client, such as nginx's proxy, the end of the connection is the end of a streamed body.
+    chunked_ = streamed && knows_chunks;
+    keep_alive_ = keep_alive && streamed == chunked_;
+    http::response<http::empty_body> head(static_cast<http::status>(response.status), 11);
+    head.set(http::field::content_type, response.content_type);
+    for (const auto& [name, value] : response.headers) head.set(name, value);
+    head.keep_alive(keep_alive_);
+    head.chunked(chunked_);
+    if (!streamed) head.content_length(response.body.size());
+    output_ = (std::ostringstream() << head.base()).str();
+    if (!head_only) {
+      more_body_ = std::move(response.more_body);
+      append_to_output(response.body);
+    }
+    send();
+  }
+
+  void append_to_output(std::string_view part) {
+    if (chunked_ && !part.empty()) {
+      output_ += fmt::format("{:x}\r\n{}\r\n", part.size(), part);
+    } else {
+      output_ += part;
+    }
+  }
+
+  void send() {
     stream_.expires_after(response_deadline);
-    http::async_write(stream_, message_, [self = shared_from_this(), keep_alive](error_code error, size_t) {
-      if (!error) keep_alive ? self->read() : self->close();
+    asio::async_write(stream_, asio::buffer(output_), [self = shared_from_this()](error_code error, size_t) {
+      if (error) return;
+      self->output_ = std::string();
+      if (self->more_body_) return self->send_more();
+      self->keep_alive_ ? self->read() : self->close();
     });
+  }
+
+  void send_more() {
+    std::string part;
+    try {
+      if (!more_body_(part)) more_body_ = nullptr;
+    } catch (const std::exception& error) {
+      fmt::print(stderr, "weft: a download was cut off: {}\n", printable(error.what()));
+      error_code ignored;
+      stream_.socket().set_option(tcp::socket::linger(true, 0), ignored);
+      return stream_.close();
+    }
+    append_to_output(part);
+    if (chunked_ && !more_body_) output_ += "0\r\n\r\n";
+    send();
   }
 
   // Closing with input unread would reset the connection, and could lose the response (RFC 9112 9.6).
@@ -97,7 +140,11 @@ class Connection : public std::enable_shared_from_this<Connection> {
   std::atomic<int>& count_;
   boost::beast::flat_buffer buffer_;
   std::optional<http::request_parser<http::empty_body>> parser_;
-  http::response<http::string_body> message_;
+  // These belong to the response that is being sent.
+  std::string output_;
+  std::function<bool(std::string&)> more_body_;
+  bool chunked_ = false;
+  bool keep_alive_ = false;
 };
 
 }  // namespace
@@ -114,6 +161,7 @@ struct HttpServer::State {
     if (connections >= max_connections) return accept_later();
     acceptor.async_accept(asio::make_strand(io), [this](error_code error, tcp::socket socket) {
       if (error) return accept_later();
+      socket.set_option(tcp::no_delay(true), error);
       const auto strand = socket.get_executor();
       asio::post(strand, [connection = std::make_shared<Connection>(std::move(socket), handler,
                                                                     connections)] { connection->read(); });

@@ -20,6 +20,10 @@ struct HttpResponse {
   std::string content_type;
   std::string body;
   std::vector<std::pair<std::string, std::string>> headers;
+  // For a body of unknown length. It is called whenever the client has taken all before, to append the next
+  // part, which may be empty, and it returns false after the last. If it throws, the connection is reset, so
+  // that the client can tell that the body is not whole.
+  std::function<bool(std::string& part)> more_body;
 };
 
 // An HTTP/1.1 server for requests without bodies. A slow client holds no thread, and is dropped at a

@@ -1,19 +1,17 @@
 #include "web/site.hpp"
 
-#include <fmt/core.h>
-
 #include <boost/json/parse.hpp>
-#include <boost/json/serialize.hpp>
-#include <charconv>
 
+#include "core/ascii.hpp"
 #include "core/domain.hpp"
+#include "core/text.hpp"
 #include "core/url.hpp"
 #include "search/results_json.hpp"
-#include "search/text/escapes.hpp"
 #include "store/json_values.hpp"
 #include "web/assets.hpp"
 #include "web/metrics.hpp"
-#include "web/page_view.hpp"
+#include "web/pages/api.hpp"
+#include "web/responses.hpp"
 
 namespace weft::web {
 namespace {
@@ -27,35 +25,6 @@ constexpr const char* content_security_policy =
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self' http: "
     "https:; "
     "base-uri 'none'; form-action 'self'; frame-ancestors 'none'; require-trusted-types-for 'script'";
-
-HttpResponse json_response(std::string body, unsigned status = 200) {
-  return {status, "application/json", std::move(body) + "\n"};
-}
-
-HttpResponse failure(unsigned status, std::string_view message) {
-  return json_response(json::serialize(json::object{{"error", to_valid_utf8(message)}}), status);
-}
-
-std::string parameter(std::string_view parameters, std::string_view name) {
-  while (!parameters.empty()) {
-    std::string_view pair = ascii::take_field(parameters, '&');
-    if (ascii::take_field(pair, '=') != name) continue;
-    std::string value(pair);
-    std::replace(value.begin(), value.end(), '+', ' ');
-    return search::unescaped(value);
-  }
-  return "";
-}
-
-size_t number(std::string_view parameters, std::string_view name, size_t otherwise) {
-  const std::string text = parameter(parameters, name);
-  if (text.empty()) return otherwise;
-  size_t value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size())
-    throw UsageError(fmt::format("{} must be a whole number", name));
-  return value;
-}
 
 HttpResponse asset(std::string_view path) {
   constexpr auto views =
@@ -78,6 +47,9 @@ Site::Site(SiteOptions options)
       index_(options_.directories),
       crawl_(options_.directories.front()),
       map_(options_.directories, options_.group),
+      pages_(options_.directories),
+      details_(options_.directories, pages_),
+      reports_(options_.directories),
       indexer_(options_.directories) {}
 
 HttpResponse Site::respond(const HttpRequest& request) {
@@ -92,13 +64,13 @@ HttpResponse Site::respond(const HttpRequest& request) {
   } catch (const std::exception& error) {
     response = failure(500, error.what());
   }
-  response.headers = {{"Content-Security-Policy", content_security_policy},
-                      {"Cross-Origin-Resource-Policy", "same-origin"},
-                      {"Referrer-Policy", "no-referrer"},
-                      {"X-Content-Type-Options", "nosniff"},
-                      {"X-DNS-Prefetch-Control", "off"},
-                      {"Cache-Control", "no-cache"},
-                      {"Allow", "GET, HEAD"}};
+  response.headers.insert(response.headers.end(), {{"Content-Security-Policy", content_security_policy},
+                                                   {"Cross-Origin-Resource-Policy", "same-origin"},
+                                                   {"Referrer-Policy", "no-referrer"},
+                                                   {"X-Content-Type-Options", "nosniff"},
+                                                   {"X-DNS-Prefetch-Control", "off"},
+                                                   {"Cache-Control", "no-cache"},
+                                                   {"Allow", "GET, HEAD"}});
   return response;
 }
 
@@ -119,10 +91,18 @@ HttpResponse Site::route(const HttpRequest& request) {
     return failure(403, "this server doesn't answer to that host name; add it with `weft serve --host NAME`");
   if (request.method != "GET" && request.method != "HEAD") return failure(405, "this server is read-only");
 
-  std::string_view parameters = request.target;
-  const std::string_view path = ascii::take_field(parameters, '?');
+  std::string_view query = request.target;
+  const std::string_view path = ascii::take_field(query, '?');
+  const Parameters parameters(query);
   if (path == "/api/search") return search(parameters);
-  if (path == "/api/page") return page(parameters);
+  if (path == "/api/page") return details_.record(parameters);
+  if (path == "/api/links") return details_.links(parameters);
+  if (path == "/api/pages") return pages_json(pages_, parameters);
+  if (path == "/api/pages.csv") return pages_csv(pages_, parameters);
+  if (path == "/api/reports") return reports_.summary(parameters);
+  if (path == "/api/report") return reports_.findings(parameters);
+  if (path == "/api/report/places") return reports_.places(parameters);
+  if (path == "/api/report.csv") return reports_.csv(parameters);
   if (path == "/api/domains") return domains();
   if (path == "/api/status") return status();
   if (path == "/metrics")
@@ -130,40 +110,32 @@ HttpResponse Site::route(const HttpRequest& request) {
   return asset(path);
 }
 
-HttpResponse Site::search(std::string_view parameters) {
-  const std::string type = parameter(parameters, "type");
+HttpResponse Site::search(const Parameters& parameters) {
+  const std::string type = parameters.text("type");
   if (!type.empty() && type != "pages" && type != "images") throw UsageError("type is pages or images");
-  const search::Request request{parameter(parameters, "q"), type == "images", number(parameters, "offset", 0),
-                                number(parameters, "limit", 10)};
-  if (request.limit > max_limit) throw UsageError(fmt::format("limit is at most {}", max_limit));
+  const search::Request request{parameters.text("q"), type == "images", parameters.number("offset", 0),
+                                parameters.number("limit", 10, max_limit), parameters.number("ranking", 0)};
 
   const std::lock_guard lock(index_mutex_);
   const Instant started = Clock::now();
   const search::Results results = index_.search(request);
   json::array hits;
   for (const search::Hit& hit : results.hits) hits.push_back(to_object(hit));
-  return json_response(json::serialize(json::object{
+  return json_response(json::object{
       {"total", results.total},
       {"total_is_exact", results.total_is_exact},
       {"partial", results.partial},
       {"spelling", text_or_null(results.spelling)},
       {"pending_records", results.pending_records},
       {"elapsed_us", std::chrono::duration_cast<std::chrono::microseconds>(Clock::now() - started).count()},
-      {"results", std::move(hits)}}));
-}
-
-HttpResponse Site::page(std::string_view parameters) {
-  const std::optional<Url> url = Url::parse(parameter(parameters, "url"));
-  if (!url) throw UsageError("url must be an http or https URL");
-  const std::lock_guard lock(index_mutex_);
-  std::optional<std::string> view = page_view(index_, url->str());
-  return view ? json_response(std::move(*view)) : failure(404, "the crawl has no record of this URL");
+      {"ranking", results.ranking},
+      {"results", std::move(hits)}});
 }
 
 HttpResponse Site::domains() {
   const search::Coverage now = coverage();
   std::optional<std::string> map = map_.json(now.indexed_records + now.pending_records);
-  return map ? json_response(std::move(*map)) : json_response("null", 202);
+  return map ? json_text_response(std::move(*map)) : json_response(nullptr, 202);
 }
 
 HttpResponse Site::status() {
@@ -177,7 +149,7 @@ HttpResponse Site::status() {
                                  {"done", report.progress.done},
                                  {"total", report.progress.total},
                                  {"error", text_or_null(to_valid_utf8(report.error))}};
-  return json_response(json::serialize(status));
+  return json_response(status);
 }
 
 // The dashboard and the metrics must not fail with the index.

@@ -3,6 +3,8 @@
 #include "web/domain_map.hpp"
 #include "web/http_server.hpp"
 #include "web/indexer.hpp"
+#include "web/page_view.hpp"
+#include "web/report_view.hpp"
 
 namespace weft::web {
 
@@ -23,8 +25,7 @@ class Site {
  private:
   bool answers_to(const std::string& host_header) const;
   HttpResponse route(const HttpRequest& request);
-  HttpResponse search(std::string_view parameters);
-  HttpResponse page(std::string_view parameters);
+  HttpResponse search(const Parameters& parameters);
   HttpResponse domains();
   HttpResponse status();
   search::Coverage coverage();
@@ -36,6 +37,9 @@ class Site {
   std::mutex crawl_mutex_;
   CrawlReader crawl_;
   DomainMap map_;
+  PageList pages_;
+  PageView details_;
+  ReportView reports_;
   Indexer indexer_;
 };
 

@@ -37,10 +37,23 @@ std::string canonical_host(const std::string& name) {
   return std::string(url->view().host());
 }
 
+// A directory that is named twice, perhaps by two paths, is served once.
+std::vector<std::filesystem::path> distinct(const std::vector<std::string>& directories) {
+  std::vector<std::filesystem::path> kept;
+  for (const std::string& directory : directories) {
+    std::error_code missing;
+    const auto is_same = [&](const std::filesystem::path& other) {
+      return equivalent(other, directory, missing);
+    };
+    if (std::ranges::none_of(kept, is_same)) kept.emplace_back(directory);
+  }
+  return kept;
+}
+
 int run_serve(const Arguments& arguments) {
   const Endpoint endpoint = parse_endpoint(arguments.text("--listen", "127.0.0.1:8080"));
   const std::vector<std::string> directories = arguments.list("DIR");
-  web::SiteOptions options{{directories.begin(), directories.end()}, domain_group(arguments, directories[0])};
+  web::SiteOptions options{distinct(directories), domain_group(arguments, directories[0])};
   for (const std::string& name : arguments.list("--host")) options.host_names.push_back(canonical_host(name));
 
   web::Site site(std::move(options));
@@ -56,7 +69,7 @@ int run_serve(const Arguments& arguments) {
 
 Command serve_command() {
   return {"serve",
-          "Open a crawl's search page, domain map and dashboard",
+          "Open a crawl's search, pages, reports, map and dashboard in a browser",
           {{.name = "DIR", .help = "The crawl, or each of its shards", .required = true, .repeated = true},
            {.name = "--listen", .value = "ADDRESS:PORT", .help = "Where to listen (127.0.0.1:8080)"},
            {.name = "--host",

@@ -58,7 +58,8 @@ Inlinks find_inlinks(Sqlite& database, const Crawls& crawls, std::string_view ur
                      size_t limit) {
   const uint64_t hash = url_hash(url);
   Statement target = database.prepare(
-      "SELECT node, total IS NOT NULL, total, sources FROM urls LEFT JOIN inlinks USING (node) WHERE hash = ?");
+      "SELECT node, total IS NOT NULL, total, sources FROM urls LEFT JOIN inlinks USING (node) WHERE hash = "
+      "?");
   const bool has_record = target.with(hash).next();
   if (has_record && target.integer(1) == 0) return {};
 

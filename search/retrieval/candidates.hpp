@@ -15,7 +15,7 @@ struct Candidate {
   TermSet held = 0;
   Language language = 0;
   bool is_original = false;  // It is the page that stands for its copies.
-  uint64_t identity = 0;  // Its Facts::identity. Candidates::top() sets it.
+  uint64_t identity = 0;     // Its Facts::identity. Candidates::top() sets it.
 
   bool beats(const Candidate& other) const {
     return score != other.score ? score > other.score : key < other.key;

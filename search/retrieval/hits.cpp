@@ -73,7 +73,8 @@ std::vector<Hit> make_hits(Sqlite& database, const Crawls& crawls, const Collect
   // A copy can match alone, by the text of a link to it. It is still shown under the URL that stands for it,
   // unless the query says which sites it wants.
   const bool any_copy = !images && query.sites.empty() && query.excluded_sites.empty();
-  Statement entry = database.prepare("SELECT shard, record, parts, same_text_as, original, digest FROM entries WHERE node = ?");
+  Statement entry = database.prepare(
+      "SELECT shard, record, parts, same_text_as, original, digest FROM entries WHERE node = ?");
   std::vector<Hit> hits;
   for (const Candidate& match : matches) {
     const Key key = collection.unpack(match.key);

@@ -44,7 +44,7 @@ await scenario("crawled and typed markup stays text", async (page) => {
   await page.getByText("must be an http or https URL").waitFor();
   await page.goto("/page?url=%20http://nowhere.test/");
   await page.getByText("Not in this crawl").waitFor();
-  assert.equal(await page.locator("main a[href]").count(), 0);
+  assert.equal(await page.locator("main a[href]").getAttribute("href"), "http://nowhere.test/");
 });
 
 await scenario("images hide the broken, and have a preview", async (page) => {

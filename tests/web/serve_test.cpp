@@ -90,7 +90,8 @@ TEST_F(Serve, AnswersTheApi) {
   const boost::json::value page = served.json("/api/page?url=HTTP://b.test/?x=1%26y%23part");
   EXPECT_EQ(page.at_pointer("/page/status"), 404);
   EXPECT_EQ(page.at("links_in"),
-            boost::json::parse(R"({"total":1,"first":[{"url":"http://a.test/","text":"den"}]})"));
+            boost::json::parse(
+                R"({"total":1,"pending_records":0,"first":[{"url":"http://a.test/","text":"den"}]})"));
 
   ASSERT_TRUE(eventually([&] { return !served.json("/api/domains").is_null(); }));
   EXPECT_EQ(served.json("/api/domains").at_pointer("/domains/1/reason"), "HTTP 404");

@@ -5,13 +5,27 @@
  * @typedef {Hit & {title: ?string}} PageHit
  * @typedef {Hit & {alt: ?string, page: string, width: ?number, height: ?number}} ImageHit
  *
- * @typedef {{total: number, first: {url: string, text: ?string}[]}} Links
+ * @typedef {{total: ?number, pending_records?: number, first: {url: string, text: ?string}[]}} Links
+ * @typedef {{total: number, first: Record<string, string | string[] | null>[]}} Items
  * @typedef {{outcome: string, status: ?number, error: ?string, fetched_at: string, elapsed_ms: number,
  *   depth: number, parent: ?string, content_type: ?string, bytes: ?number, redirect_to: ?string,
  *   title: ?string, description: ?string, keywords: ?string, lang: ?string, canonical: ?string,
- *   noindex: boolean, text: ?string}} Page
+ *   noindex: boolean, text: ?string, author: ?string, published: ?string, markdown: ?string,
+ *   items: Items}} Page
  * @typedef {{reason: string, detail: ?string, depth: number, parent: ?string}} Skipped
  * @typedef {{url: string, page: ?Page, skipped: ?Skipped, links_in: Links, links_out: Links}} PageView
+ *
+ * @typedef {{url: string, outcome: ?string, status: ?number, reason: ?string, detail: ?string, title: ?string,
+ *   content_type: ?string, bytes: ?number, redirect_to: ?string, parent: ?string}} PageRow
+ * @typedef {{total: number, as_of: number, pending_records: number, rows: PageRow[],
+ *   outcomes: Record<string, number>, statuses: Record<string, number>, reasons: Record<string, number>}} Pages
+ *
+ * @typedef {{page: string, note: ?string}} Place
+ * @typedef {{target: ?string, problem: ?string, pages: number, places: Place[]}} Entry
+ * @typedef {{name: string, title: string, explanation: string, total: ?number, not_run: ?string,
+ *   severity: "error" | "warning" | "advice" | "unknown", entries: Entry[]}} Report
+ * @typedef {{running: ?{report: string, step: string, done: number, total: number}, elapsed_ms: number,
+ *   pending_records: number, reports: Report[]}} Audit
  *
  * @typedef {{domain: string, depth: number, parent: ?number, status: string, reason: ?string, pages: number,
  *   links: {to: string, weight: number}[]}} Domain
@@ -36,7 +50,7 @@
 /**
  * @template T
  * @typedef {{total: number, total_is_exact: boolean, partial: boolean, spelling: ?string,
- *   pending_records: number, elapsed_us: number, results: T[]}} Results
+ *   pending_records: number, elapsed_us: number, ranking: number, results: T[]}} Results
  */
 
 /** The server answered, but with an error. */
@@ -64,7 +78,7 @@ export function mayPass(error) {
 
 /**
  * @param {string} path
- * @param {Record<string, string>} parameters
+ * @param {Record<string, string> | URLSearchParams} parameters
  */
 export function address(path, parameters) {
   return `${path}?${new URLSearchParams(parameters)}`.replace(/\?$/, "");
@@ -72,7 +86,7 @@ export function address(path, parameters) {
 
 /**
  * @param {string} name
- * @param {Record<string, string>} [parameters]
+ * @param {Record<string, string> | URLSearchParams} [parameters]
  * @param {AbortSignal} [signal]
  */
 export async function get(name, parameters = {}, signal) {
@@ -80,7 +94,9 @@ export async function get(name, parameters = {}, signal) {
   try {
     response = await fetch(address(`/api/${name}`, parameters), { signal });
     const isJson = response.headers.get("Content-Type") === "application/json";
-    body = isJson ? await response.json() : { error: `the answer was ${response.status} ${response.statusText}` };
+    body = isJson
+      ? await response.json()
+      : { error: `the answer was ${response.status} ${response.statusText}` };
   } catch (cause) {
     throw new NoAnswer("The server doesn’t answer. Is weft serve still running?", { cause });
   }
@@ -91,4 +107,20 @@ export async function get(name, parameters = {}, signal) {
 /** @param {number} ms */
 export function sleep(ms) {
   return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
+/**
+ * Runs `step` each second while the window is visible, until `left`. If a request fails, the next step makes
+ * it again, and the status bar says meanwhile that the server is away.
+ * @param {() => Promise<unknown>} step
+ * @param {AbortSignal} left
+ */
+export async function repeat(step, left) {
+  for (await sleep(1000); !left.aborted; await sleep(1000)) {
+    try {
+      if (!document.hidden) await step();
+    } catch (error) {
+      if (!(error instanceof NoAnswer || error instanceof Refusal)) throw error;
+    }
+  }
 }

@@ -1,7 +1,7 @@
 // Every element is made here, and strings only ever become text nodes.
 
 import { address } from "./api.js";
-import { shortUrl } from "./format.js";
+import { shortUrl, words } from "./format.js";
 import { readableHost } from "./readable.js";
 
 /**
@@ -120,6 +120,20 @@ export function outsideLink(url, ...children) {
  */
 export function recordLink(url, ...children) {
   return html("a", { href: address("/page", { url }) }, ...children);
+}
+
+/** @param {string} href */
+export function downloadLink(href) {
+  return html("a", { class: "download", href, download: "" }, "Download CSV");
+}
+
+/**
+ * What became of a URL: its status and outcome, or the reason that it was skipped.
+ * @param {{outcome?: ?string, status?: ?number, reason?: ?string}} record
+ */
+export function badge({ outcome, status, reason }) {
+  const text = outcome ? `${status ?? ""} ${words(outcome)}`.trim() : `skipped: ${words(reason ?? "")}`;
+  return html("span", { class: "badge", "data-kind": outcome ?? "skipped" }, text);
 }
 
 /**

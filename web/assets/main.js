@@ -3,6 +3,8 @@ import { showDashboard } from "./dashboard.js";
 import { emptyState, explain, fill } from "./dom.js";
 import { showMap } from "./map.js";
 import { showPage } from "./page.js";
+import { showPages } from "./pages.js";
+import { showReports } from "./reports.js";
 import { startRouter } from "./router.js";
 import { showSearch } from "./search.js";
 import { startStatusBar } from "./status_bar.js";
@@ -14,7 +16,13 @@ import { startStatusBar } from "./status_bar.js";
  */
 
 /** @type {Record<string, View>} */
-const views = { "/page": showPage, "/map": showMap, "/dashboard": showDashboard };
+const views = {
+  "/page": showPage,
+  "/pages": showPages,
+  "/reports": showReports,
+  "/map": showMap,
+  "/dashboard": showDashboard,
+};
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 let attempt = new AbortController();

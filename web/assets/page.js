@@ -1,15 +1,19 @@
-import { Refusal, get } from "./api.js";
-import { card, emptyState, fill, html, outsideLink, recordLink } from "./dom.js";
-import { count, duration, shortUrl, size, words } from "./format.js";
+// The Details view: all that the crawl knows of one URL.
+
+import { Refusal, get, repeat } from "./api.js";
+import { badge, card, fill, html, outsideLink, recordLink, urlText } from "./dom.js";
+import { count, duration, plural, shortUrl, size, words } from "./format.js";
+import { turningList } from "./paging.js";
+import { readableUrl } from "./readable.js";
 
 /**
- * @import {Links, Page, PageView, Skipped} from "./api.js"
+ * @import {Items, Links, Page, PageView, Skipped} from "./api.js"
  * @typedef {Record<string, import("./dom.js").Child>} Fields
  */
 
 /** @param {?string} url */
 function linked(url) {
-  return url && recordLink(url, shortUrl(url));
+  return url && recordLink(url, urlText(url));
 }
 
 /**
@@ -26,6 +30,8 @@ function pageFields(page) {
     Depth: String(page.depth),
     "Found on": linked(page.parent),
     Canonical: linked(page.canonical),
+    Author: page.author,
+    Published: page.published,
     Language: page.lang,
     Description: page.description,
     Keywords: page.keywords,
@@ -44,63 +50,117 @@ function skippedFields({ reason, detail, depth, parent }) {
 /** @param {Fields} fields */
 function fieldList(fields) {
   const rows = Object.entries(fields).flatMap(([name, value]) =>
-    value ? [html("dt", {}, name), html("dd", {}, value)] : [],
+    value ? [html("dt", {}, name), html("dd", { dir: "auto" }, value)] : [],
   );
   return html("dl", { class: "fields" }, ...rows);
 }
 
-/**
- * @param {string} heading
- * @param {Links} links
- */
-function linkCard(heading, { total, first }) {
-  const items = first.map(({ url, text }) =>
-    html(
-      "li",
-      {},
-      recordLink(url, shortUrl(url)),
-      text && html("span", { class: "muted", dir: "auto" }, text),
-    ),
-  );
+/** @param {Items} items */
+function itemsCard({ total, first }) {
+  const list = first.map((item) => {
+    const fields = Object.entries(item).filter(([name]) => name !== "page" && name !== "item");
+    const values = fields.map(([name, value]) => [name, [value ?? []].flat().join("\n") || "—"]);
+    return html("li", {}, html("h3", {}, `${item.item}`), fieldList(Object.fromEntries(values)));
+  });
   return card(
-    `${heading} (${count(total)})`,
-    total === 0 ? html("p", { class: "muted" }, "None.") : html("ul", { class: "links" }, ...items),
-    total > first.length && html("p", { class: "muted" }, `The first ${count(first.length)} are shown.`),
+    `Items (${count(total)})`,
+    html("ul", { class: "items text", tabindex: 0 }, ...list),
+    total > first.length &&
+      html("p", { class: "muted" }, `weft export gives all. These are the first ${count(first.length)}.`),
   );
 }
 
-/** @param {PageView} view */
-function record({ url, page, skipped, links_in, links_out }) {
-  const outcome = page?.outcome ?? "skipped";
-  const badge = html(
-    "span",
-    { class: "badge", "data-kind": outcome },
-    `${page?.status ?? ""} ${words(outcome)}`,
-  );
-  return html(
-    "div",
-    { class: "wide stack" },
-    html(
-      "header",
-      { class: "heading" },
-      html("h1", { dir: "auto" }, page?.title ?? shortUrl(url)),
-      html("p", {}, badge, outsideLink(url, url)),
-    ),
+/**
+ * @param {string} heading
+ * @param {?string} text
+ */
+function textCard(heading, text) {
+  return text && card(heading, html("pre", { class: "text", tabindex: 0 }, text));
+}
+
+/** @param {Links} links */
+function linksNote({ total, pending_records }) {
+  if (total === null) return "Not counted yet. The crawl’s records are still being indexed.";
+  if (pending_records) return `This leaves out ${plural(pending_records, "record")} still to be indexed.`;
+  return total === 0 ? "None." : "";
+}
+
+/**
+ * @param {string} url
+ * @param {"in" | "out"} direction
+ * @param {AbortSignal} left
+ */
+async function linkCard(url, direction, left) {
+  const heading = html("h2");
+  const note = html("p", { class: "muted" });
+  let counted = false;
+  const list = await turningList(direction, async (window) => {
+    /** @type {Links} */
+    const links = await get("links", { url, direction, ...window }, left);
+    counted = links.total !== null;
+    fill(heading, `Links ${direction}`, links.total !== null && ` (${count(links.total)})`);
+    fill(note, linksNote(links));
+    const items = links.first.map((link) =>
+      html("li", {}, linked(link.url), link.text && html("span", { class: "muted", dir: "auto" }, link.text)),
+    );
+    return { total: links.total ?? 0, items };
+  });
+  repeat(async () => counted || list.reload(), left);
+  return html("section", { class: "card" }, heading, note, list.element);
+}
+
+/**
+ * @param {string} url
+ * @param {?string} title
+ * @param {HTMLElement} state
+ */
+function heading(url, title, state) {
+  const live = html("p", {}, state, outsideLink(url, urlText(url, readableUrl)));
+  return html("header", { class: "heading" }, html("h1", { dir: "auto" }, title ?? urlText(url)), live);
+}
+
+/**
+ * @param {PageView} view
+ * @param {AbortSignal} left
+ */
+async function recorded({ url, page, skipped }, left) {
+  const links = await Promise.all([linkCard(url, "in", left), page && linkCard(url, "out", left)]);
+  return [
+    heading(url, page?.title ?? null, badge(page ?? skipped ?? {})),
     card("Record", page && fieldList(pageFields(page)), skipped && fieldList(skippedFields(skipped))),
-    html("div", { class: "cards" }, linkCard("Links in", links_in), linkCard("Links out", links_out)),
-    page?.text ? card("Text", html("p", { class: "text", dir: "auto", tabindex: 0 }, page.text)) : null,
-  );
+    page && page.items.total > 0 && itemsCard(page.items),
+    html("div", { class: "cards" }, ...links),
+    page && textCard("Markdown", page.markdown),
+    page && textCard("Text", page.text),
+  ];
+}
+
+/**
+ * @param {string} url
+ * @param {AbortSignal} left
+ */
+async function unrecorded(url, left) {
+  return [
+    heading(url, null, html("span", { class: "badge", "data-kind": "listed" }, "Not in this crawl")),
+    html(
+      "p",
+      { class: "muted" },
+      "The crawl has no record of this URL. If pages link to it, it is out of scope or still queued.",
+    ),
+    await linkCard(url, "in", left),
+  ];
 }
 
 /** @type {import("./main.js").View} */
 export async function showPage(main, parameters, left) {
   const url = parameters.get("url") ?? "";
   document.title = `${shortUrl(url)} · Weft`;
-  try {
-    fill(main, record(await get("page", { url }, left)));
-  } catch (error) {
-    if (!(error instanceof Refusal && error.status === 404)) throw error;
-    const reason = " is out of the crawl’s scope, still queued, or was never linked to.";
-    fill(main, emptyState("Not in this crawl", outsideLink(url, url), reason));
-  }
+  /** @type {?PageView} */
+  const view = await get("page", { url }, left).catch((error) => {
+    if (error instanceof Refusal && error.status === 404) return null;
+    throw error;
+  });
+  // The address may have been typed, so only its parsed form is safe to show.
+  const parts = await (view ? recorded(view, left) : unrecorded(new URL(url).href, left));
+  fill(main, html("div", { class: "wide stack" }, ...parts));
 }

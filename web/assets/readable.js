@@ -4,7 +4,13 @@
 const plain = /^[\p{L}\p{M}\p{N}\p{Pd}\p{Pi}\p{Pf}\p{Ps}\p{Pe}\p{Sc}、،・·°]$/u;
 // Invisible characters, and letters that are drawn as a slash, a colon, a dot or a question mark.
 const deceptive = /[\p{Default_Ignorable_Code_Point}\u0337\u0338ǀǃʔɁːꓸꓽ᜵〳ᐟ]/u;
-const similarScripts = [/\p{sc=Latin}/u, /\p{sc=Cyrillic}/u, /\p{sc=Greek}/u, /\p{sc=Armenian}/u, /\p{sc=Cherokee}/u];
+const similarScripts = [
+  /\p{sc=Latin}/u,
+  /\p{sc=Cyrillic}/u,
+  /\p{sc=Greek}/u,
+  /\p{sc=Armenian}/u,
+  /\p{sc=Cherokee}/u,
+];
 const latinTwins = /^[\d\-асԁеһіјӏорԛѕԝхуъьҽпгѵѡαικνορτυχօոսհզցɑɡıɩ]+$/u;
 
 /** @param {string} character One that is not ASCII. */

@@ -46,14 +46,15 @@ function loadVisit() {
   }
 }
 
-async function arrive() {
+/** @param {import("./place.js").Place} [place] Where a new visit starts. */
+async function arrive(place) {
   saveVisit();
   visit = entry().visit;
   memory = loadVisit();
   drawn = false;
   if (!(await drawView())) return;
   drawn = true;
-  restorePlace(memory.place);
+  restorePlace(memory.place ?? place);
 }
 
 function tellOfOverlay() {
@@ -63,11 +64,12 @@ function tellOfOverlay() {
 /**
  * Starts a new visit. One to the present address takes the place of the present visit.
  * @param {string} address
+ * @param {{keepFocus?: boolean}} [options] For a control that the next view has in the same place.
  */
-export function go(address) {
+export function go(address, { keepFocus = false } = {}) {
   const same = address === location.pathname + location.search;
   history[same ? "replaceState" : "pushState"](null, "", address);
-  arrive();
+  arrive(keepFocus ? { top: 0, focus: notePlace().focus, boxes: [] } : undefined);
 }
 
 /**
@@ -130,7 +132,8 @@ export function startRouter(draw) {
   addEventListener("popstate", () => (entry().visit === visit ? tellOfOverlay() : arrive()));
   addEventListener("pagehide", saveVisit);
   addEventListener("click", (event) => {
-    const link = event.target instanceof Element ? event.target.closest("a[href^='/']:not([download])") : null;
+    const link =
+      event.target instanceof Element ? event.target.closest("a[href^='/']:not([download])") : null;
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
     go(link.getAttribute("href") ?? "/");

@@ -1,8 +1,9 @@
 import { address, get } from "./api.js";
-import { emptyState, fill, html, outsideLink, recordLink, svg } from "./dom.js";
-import { count, duration, plural, shortUrl } from "./format.js";
+import { emptyState, fill, html, outsideLink, recordLink, svg, urlText } from "./dom.js";
+import { duration, plural } from "./format.js";
 import { imageGrid } from "./images.js";
-import { go } from "./router.js";
+import { pageNumber, pager } from "./paging.js";
+import { go, recall, remember } from "./router.js";
 import { onStatus } from "./status.js";
 
 /**
@@ -16,15 +17,25 @@ const tips = [
   ["site:example.com", "one site only"],
 ];
 
-/** @param {Search} search */
-function link({ q, type, page }) {
-  return address("/", { q, ...(type === "images" && { type }), ...(page > 1 && { page: String(page) }) });
+/**
+ * @param {Search} search
+ * @param {string} [ranking] Keeps the results in the order that they had, although the index has changed.
+ */
+function link({ q, type, page }, ranking) {
+  const kind = type === "images" && { type };
+  return address("/", { q, ...kind, ...(page > 1 && { page: String(page) }), ...(ranking && { ranking }) });
 }
 
 /** @param {Search} search */
 function searchBox(search) {
   const label = "Search the crawl";
-  const input = html("input", { type: "search", "aria-label": label, placeholder: label, value: search.q });
+  const input = html("input", {
+    type: "search",
+    "aria-label": label,
+    placeholder: label,
+    dir: "auto",
+    value: search.q,
+  });
   const lens = svg("path", { d: "M16 16l4.5 4.5M18 11a7 7 0 1 1-14 0 7 7 0 0 1 14 0" });
   const submit = html("button", { "aria-label": "Search" }, svg("svg", { viewBox: "0 0 24 24" }, lens));
   const form = html("form", { class: "search-box", role: "search" }, input, submit);
@@ -79,27 +90,10 @@ function pageResult(hit) {
   return html(
     "li",
     {},
-    html("div", { class: "source" }, html("cite", {}, shortUrl(hit.url)), recordLink(hit.url, "Details")),
-    html("h2", {}, outsideLink(hit.url, hit.title ?? shortUrl(hit.url))),
+    html("div", { class: "source" }, html("cite", {}, urlText(hit.url)), recordLink(hit.url, "Details")),
+    html("h2", { dir: "auto" }, outsideLink(hit.url, hit.title ?? urlText(hit.url))),
     markedSnippet(hit),
     missingWords(hit),
-  );
-}
-
-/**
- * @param {Search} search
- * @param {number} pages
- */
-function pager(search, pages) {
-  const to = (/** @type {number} */ page, label = count(page)) =>
-    html("a", { href: link({ ...search, page }), "aria-current": page === search.page && "page" }, label);
-  const first = Math.max(1, Math.min(search.page - 2, pages - 4));
-  return html(
-    "nav",
-    { class: "pager", "aria-label": "Pages of results" },
-    search.page > 1 && to(Math.min(search.page - 1, pages), "Previous"),
-    ...Array.from({ length: Math.min(5, pages) }, (_, i) => to(first + i)),
-    search.page < pages && to(search.page + 1, "Next"),
   );
 }
 
@@ -114,12 +108,14 @@ function summary({ total, total_is_exact, elapsed_us }) {
  */
 function advice(search, { partial, spelling }) {
   if (!partial && spelling === null) return false;
-  const offer = (/** @type {string} */ q) => html("a", { href: link({ ...search, q, page: 1 }), dir: "auto" }, q);
+  const offer = (/** @type {string} */ q) =>
+    html("a", { href: link({ ...search, q, page: 1 }), dir: "auto" }, q);
   return html(
     "div",
     { class: "advice" },
     spelling !== null && html("p", {}, "Did you mean ", offer(spelling), "?"),
-    partial && html("p", { class: "muted" }, "Nothing matches the whole query, so these results match part of it."),
+    partial &&
+      html("p", { class: "muted" }, "Nothing matches the whole query, so these results match part of it."),
   );
 }
 
@@ -149,7 +145,7 @@ export async function showSearch(main, parameters, left) {
   const search = {
     q: parameters.get("q") ?? "",
     type: parameters.get("type") === "images" ? "images" : "pages",
-    page: Math.max(1, parseInt(parameters.get("page") ?? "") || 1),
+    page: pageNumber(parameters),
   };
   document.title = search.q ? `${search.q} · Weft` : "Weft";
   if (!search.q.trim()) return showWelcome(main, search, left);
@@ -161,8 +157,11 @@ export async function showSearch(main, parameters, left) {
     type: search.type,
     limit: `${limit}`,
     offset: `${(search.page - 1) * limit}`,
+    ranking: recall("ranking") ?? parameters.get("ranking") ?? "",
   };
   const found = await get("search", request, left);
+  request.ranking = `${found.ranking}`;
+  if (found.total > 0) remember("ranking", request.ranking);
   const results = images
     ? imageGrid(found.results)
     : html("ol", { class: "results" }, ...found.results.map(pageResult));
@@ -173,7 +172,7 @@ export async function showSearch(main, parameters, left) {
     html("div", { class: "tabs" }, tabs(search), html("p", { role: "status" }, summary(found))),
     advice(search, found),
     found.results.length > 0 ? results : nothingFound(found),
-    found.total > limit && pager(search, Math.ceil(found.total / limit)),
+    pager(search.page, Math.ceil(found.total / limit), (page) => link({ ...search, page }, request.ranking)),
   );
   fill(main, view);
   if (found.total === 0 && found.pending_records > 0) askAgainOnceIndexed(main, search, left);
