@@ -47,9 +47,9 @@ boost::json::value Served::json(std::string_view target) const {
   return boost::json::parse(answer.substr(answer.find("\r\n\r\n")));
 }
 
-Process Served::browse(std::string_view script) const {
-  return Process({"node", source_dir() / "tests/web" / script},
-                 {{{"WEFT_URL", fmt::format("http://127.0.0.1:{}", port())}, {"WEFT_CRAWL", crawl_}}});
+Process Served::browse(std::string_view script, std::map<std::string, std::string> environment) const {
+  environment.insert({{"WEFT_URL", fmt::format("http://127.0.0.1:{}", port())}, {"WEFT_CRAWL", crawl_}});
+  return Process({"node", source_dir() / "tests/web" / script}, {std::move(environment)});
 }
 
 bool Served::comes_to_index(int64_t pages) const {

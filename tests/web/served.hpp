@@ -23,7 +23,7 @@ class Served {
   [[nodiscard]] bool comes_to_index(int64_t pages) const;
 
   // Starts a script of tests/web/. WEFT_URL and WEFT_CRAWL tell it of the server and the crawl.
-  Process browse(std::string_view script) const;
+  Process browse(std::string_view script, std::map<std::string, std::string> environment = {}) const;
 
  private:
   std::filesystem::path crawl_;
