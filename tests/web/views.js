@@ -127,7 +127,7 @@ await scenario("Next repeats nothing, and Back finds its place, while the crawl 
   }
   assert.equal(new Set(seen).size, 40);
 
-  const last = link(page, "Details").last();
+  const last = page.getByRole("link", { name: "Details" }).last();
   await last.scrollIntoViewIfNeeded();
   const top = await scrolled(page);
   assert.ok(top > 0);

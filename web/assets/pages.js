@@ -20,14 +20,14 @@ function mention(label, url) {
 }
 
 /** @param {PageRow} row */
-function tableRow(row) {
+function listItem(row) {
   const kind = [row.content_type?.split(";")[0], row.bytes !== null && size(row.bytes)];
   return html(
-    "tr",
+    "li",
     {},
-    html("td", {}, badge(row)),
+    html("div", {}, badge(row)),
     html(
-      "td",
+      "div",
       {},
       recordLink(row.url, urlText(row.url)),
       row.title && html("p", { dir: "auto" }, row.title),
@@ -35,17 +35,13 @@ function tableRow(row) {
       mention("Redirects to", row.redirect_to),
       row.outcome !== "ok" && mention("Found on", row.parent),
     ),
-    html("td", { class: "muted" }, kind.filter(Boolean).join(" · ")),
+    html("p", { class: "muted" }, kind.filter(Boolean).join(" · ")),
   );
 }
 
 /** @param {Pages} found */
-function table({ rows, total, pending_records }) {
-  if (rows.length > 0) {
-    const head = ["Result", "URL", "Content"].map((name) => html("th", { scope: "col" }, name));
-    const body = html("tbody", {}, ...rows.map(tableRow));
-    return html("table", { class: "card rows" }, html("thead", {}, html("tr", {}, ...head)), body);
-  }
+function list({ rows, total, pending_records }) {
+  if (rows.length > 0) return html("ol", { class: "card rows" }, ...rows.map(listItem));
   if (pending_records > 0) return emptyState("Nothing yet", "The crawl’s records are still being read.");
   if (total > 0) return emptyState("No more URLs", "This page is past the last one.");
   return emptyState(
@@ -95,7 +91,7 @@ export async function showPages(main, parameters, left) {
     fill(
       results,
       html("div", { class: "tally" }, html("p", { role: "status" }, tally(found, offset)), newer, download),
-      table(found),
+      list(found),
       pager(page, Math.ceil(total / limit), (to) => `/pages?${withFilters({ ...pinned, page: to })}`),
     );
   }

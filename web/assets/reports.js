@@ -31,7 +31,12 @@ function placeItem({ page, note }) {
 
 /** @param {Entry} entry */
 function entryHeading({ target, problem }) {
-  return html("h3", {}, target && targetText(target), problem && html("bdi", { class: "problem" }, problem));
+  return html(
+    "h3",
+    { class: "finding" },
+    target && targetText(target),
+    problem && html("bdi", { class: "problem" }, problem),
+  );
 }
 
 /**
