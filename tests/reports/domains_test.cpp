@@ -85,6 +85,48 @@ TEST(Domains, JsonNestsAndOddNamesStayNames) {
   EXPECT_NE(dot.find(R"("b.test" -> "q\"{.test";)"), std::string::npos) << dot;
 }
 
+Record sitemap(Page file, Purpose purpose, std::string_view parent) {
+  file.purpose = purpose;
+  file.parent = parent;
+  return {.kind = RecordKind::sitemap, .page = std::move(file)};
+}
+
+std::string drawing_of(const std::vector<Record>& records) {
+  const DomainGraph graph = graph_of(records);
+  return format_tree(DomainTree(graph), DomainFormat::tree);
+}
+
+TEST(Domains, ASitemapIndexLeadsToItsSitemapsAndTheyToTheirPages) {
+  const std::string_view index = "http://a.test/index.xml";
+  const Page listing = test::page_at("http://cdn.test/1.xml", {.links = {{"http://b.test/page"}}});
+  EXPECT_EQ(drawing_of({sitemap(test::page_at(index, {}), Purpose::page, ""),
+                        sitemap(listing, Purpose::sitemap, index),
+                        sitemap(test::error_at("http://old.test/2.xml", 404), Purpose::sitemap, index),
+                        linking("http://b.test/page", {{"http://c.test/"}})}),
+            R"(a.test
+├── cdn.test
+│   └── b.test
+│       └── c.test
+└── old.test  [unreachable: HTTP 404]
+)");
+}
+
+TEST(Domains, ItsOwnSitemapDoesNotDecideADomainsStatus) {
+  const Record seed{.kind = RecordKind::skipped, .skipped = {"http://a.test/", "", SkipReason::robots}};
+  const Page missing = test::error_at("http://a.test/map.xml", 404);
+  EXPECT_EQ(drawing_of({seed, sitemap(missing, Purpose::sitemap, "http://a.test/robots.txt")}),
+            "a.test  [skipped: robots]\n");
+}
+
+TEST(Domains, AShardWithoutTheSeedIsDrawnFromItsNearestPages) {
+  std::vector<Record> records = {linking("http://z.test/", {{"http://b.test/"}}),
+                                 linking("http://b.test/", {{"http://z.test/"}}),
+                                 linking("http://m.test/", {})};
+  records[0].page.depth = 1;
+  records[1].page.depth = records[2].page.depth = 2;
+  EXPECT_EQ(drawing_of(records), "m.test\nz.test\n└── b.test\n");
+}
+
 TEST(Domains, ALongChainNeedsNoDeepStack) {
   DomainGraph graph(WalkGroup::host);
   const auto url = [](int n) { return "http://d" + std::to_string(n) + ".test/"; };

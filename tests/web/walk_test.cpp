@@ -111,6 +111,15 @@ TEST_F(Walk, AnOrdinaryCrawlGivesTheTreeOfAllItsPages) {
                        R"("a.test" -> "b.test" [weight=2,)"));
 }
 
+TEST_F(Walk, ACrawlThatWasSeededWithASitemapHasATree) {
+  serve("a.test", {.body = "<urlset><url><loc>" + server.url("a.test", "/listed") + "</loc></url></urlset>",
+                   .content_type = "application/xml"});
+  server.on("/listed", page_linking({"http://b.test/"}));
+  ASSERT_EQ(run(command("crawl", {"-o", temp / "crawl"})).status, 0);
+  ASSERT_TRUE(contains(weft({"status", temp / "crawl", "--json"}).out, R"("sitemaps":1,)"));
+  EXPECT_EQ(weft({"walk", temp / "crawl"}).out, "a.test\n└── b.test\n");
+}
+
 TEST_F(Walk, AnInterruptedWalkIsKeptAndResumes) {
   site("a.test", {"b.test"});
   site("b.test", {}, patience);
