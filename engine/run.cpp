@@ -178,9 +178,10 @@ Ending Run::work(const std::atomic<bool>& stop) {
     if (const auto found = ending(now, stop)) return *found;
 
     if (commit_is_due(now)) commit();
-    if (now >= next_report) {
-      next_report = now + report_interval;
-      report(now);
+    // The clock is read again, or the report of a slow commit would be replaced by the next one at once.
+    if (const Instant after_commit = Clock::now(); after_commit >= next_report) {
+      next_report = after_commit + report_interval;
+      report(after_commit);
       if (seeds_.poll() && seeds_.wants_step() && caught_up) continue;
     }
 
