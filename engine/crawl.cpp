@@ -62,6 +62,7 @@ void Crawl::recrawl(Duration older_than, bool due_only) {
 
 CrawlSummary Crawl::run(const CrawlHooks& hooks) {
   CrawlSummary summary;
+  state_->directory.note_run_beginning();
   try {
     for (bool again = true; again;) {
       Run run(state_->settings, state_->lock->duplicate(), state_->net, hooks, summary);

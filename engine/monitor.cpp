@@ -138,11 +138,11 @@ void Monitor::diagnose(const LoopReport& loops, bool writer_behind) {
 const Activity& Monitor::conclude(const CrawlSummary& summary, const HostSurvey& survey) {
   list_hosts(survey);
   activity_.at = wall_now();
-  activity_.limited_by.clear();
+  activity_.drop_live_figures();
+  if (!activity_.history.empty()) activity_.history.push_back({activity_.at, 0, 0, store_.totals().queued});
   activity_.explanation = summary.explanation;
   activity_.incomplete = is_incomplete(summary.ending);
   activity_.notes = summary.notes;
-  activity_.longest_tails.clear();
   return activity_;
 }
 

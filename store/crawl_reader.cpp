@@ -220,18 +220,17 @@ CrawlStatus CrawlReader::status() const {
     state_->counted = counted;
   }
   const Totals totals = committed ? committed->totals : *state_->counted;
-  CrawlStatus status{"running", totals, read_activity(directory())};
-  if (state_->directory.locked()) return status;
+  if (state_->directory.locked())
+    return running_status(totals, read_activity(directory()), state_->directory.run_began(), wall_now());
+  CrawlStatus status{.totals = totals, .activity = read_activity(directory())};
   const bool work_left = totals.queued != 0 || !inbox::waiting(state_->directory).empty();
   Activity& activity = status.activity;
   const bool cluster_goes_on = std::any_of(activity.shards.begin(), activity.shards.end(),
                                            [](const auto& shard) { return shard.state != "finished"; });
   status.state = work_left || cluster_goes_on ? "stopped" : "finished";
   if (!committed) status.state = "damaged";
-  if (!activity.limited_by.empty()) activity.explanation = "The crawl was cut off.";
-  activity.pages_per_second = activity.bytes_per_second = 0;
-  activity.in_flight = activity.active_hosts = 0;
-  activity.limited_by.clear();
+  if (activity.is_live()) activity.explanation = "The crawl was cut off.";
+  activity.drop_live_figures();
   return status;
 }
 

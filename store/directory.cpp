@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
 
 #include <charconv>
 
@@ -133,6 +134,16 @@ bool CrawlDirectory::locked() const {
   struct flock range = whole_file();
   return ::fcntl(File(lock_file(), O_RDONLY).descriptor(), F_OFD_GETLK, &range) == 0 &&
          range.l_type != F_UNLCK;
+}
+
+// The time is only a hint, so a failure to set it must not stop a crawl.
+void CrawlDirectory::note_run_beginning() const { ::utimensat(AT_FDCWD, lock_file().c_str(), nullptr, 0); }
+
+WallTime CrawlDirectory::run_began() const {
+  std::error_code missing;
+  const fs::file_time_type changed = fs::last_write_time(lock_file(), missing);
+  if (missing) return {};
+  return std::chrono::floor<std::chrono::milliseconds>(std::chrono::file_clock::to_sys(changed));
 }
 
 }  // namespace weft

@@ -3,6 +3,7 @@
 #include <functional>
 #include <vector>
 
+#include "core/time.hpp"
 #include "store/io/file.hpp"
 
 namespace weft {
@@ -47,6 +48,10 @@ class CrawlDirectory {
   // it.
   File lock() const;
   bool locked() const;
+
+  // The lock file's time of change says when the latest run began. Only the holder of the lock may set it.
+  void note_run_beginning() const;
+  WallTime run_began() const;
 
  private:
   std::filesystem::path format() const { return root_ / "format"; }

@@ -1,6 +1,7 @@
 #include "store/status.hpp"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 
 #include <boost/describe.hpp>
 #include <boost/json.hpp>
@@ -18,6 +19,9 @@ BOOST_DESCRIBE_STRUCT(ShardActivity, (), (shard, state, pages, queued, outbox, p
 
 namespace {
 
+// A run publishes its activity once a second.
+constexpr Duration longest_usual_silence = std::chrono::seconds(5);
+
 template <size_t N>
 json::object named_counts(const std::array<uint64_t, N>& counts,
                           const std::array<std::string_view, N>& names) {
@@ -26,6 +30,16 @@ json::object named_counts(const std::array<uint64_t, N>& counts,
     if (counts[i] != 0 && !names[i].empty()) named[names[i]] = counts[i];
   }
   return named;
+}
+
+// A host's queue is measured only while a run is at work.
+json::value host_rows(const std::vector<HostActivity>& hosts, bool is_live) {
+  json::value rows = json::value_from(hosts);
+  if (is_live) return rows;
+  for (json::value& row : rows.as_array()) {
+    for (const char* key : {"queued", "tail_seconds", "waiting_for"}) row.as_object()[key] = nullptr;
+  }
+  return rows;
 }
 
 json::object to_object(const Activity& activity) {
@@ -47,8 +61,8 @@ json::object to_object(const Activity& activity) {
           {"incomplete", activity.incomplete},
           {"notes", json::value_from(activity.notes)},
           {"longest_tails", json::value_from(activity.longest_tails)},
-          {"busiest_hosts", json::value_from(activity.busiest_hosts)},
-          {"slowest_hosts", json::value_from(activity.slowest_hosts)},
+          {"busiest_hosts", host_rows(activity.busiest_hosts, activity.is_live())},
+          {"slowest_hosts", host_rows(activity.slowest_hosts, activity.is_live())},
           {"shards", json::value_from(activity.shards)},
           {"history", std::move(history)}};
 }
@@ -104,9 +118,44 @@ Activity to_activity(const json::value& object) {
 
 }  // namespace
 
+void Activity::drop_live_figures() {
+  pages_per_second = bytes_per_second = 0;
+  in_flight = active_hosts = 0;
+  limited_by.clear();
+  longest_tails.clear();
+  for (ShardActivity& shard : shards) {
+    shard.pages_per_second = 0;
+    if (shard.state == "running" || shard.state == "idle" || shard.state == "silent") shard.state = "unknown";
+  }
+}
+
+CrawlStatus running_status(const Totals& totals, Activity published, WallTime run_began, WallTime now) {
+  CrawlStatus status{"running", totals, std::move(published)};
+  Activity& activity = status.activity;
+  const bool is_of_earlier_run = activity.at < run_began;
+  // The lock outlasts a run for a moment, and `reparse` and `rebuild` hold it without any run.
+  const bool run_is_over = !is_of_earlier_run && !activity.is_live();
+  const auto silence = now - std::max(activity.at, run_began);
+  const bool is_silent = !run_is_over && silence > longest_usual_silence;
+  if (is_of_earlier_run || run_is_over || is_silent) activity.drop_live_figures();
+  if (is_of_earlier_run) {
+    activity.explanation.clear();
+    activity.incomplete = false;
+    activity.notes.clear();
+  }
+  if (is_silent) {
+    status.silence = silence;
+    activity.explanation =
+        fmt::format("The crawl has reported nothing for {}. It may be suspended, or waiting for its disk.",
+                    describe(std::chrono::floor<std::chrono::seconds>(silence)));
+  }
+  return status;
+}
+
 std::string to_json(const CrawlStatus& status) {
   const Totals& totals = status.totals;
   json::object object{{"state", status.state},
+                      {"silent_ms", status.silence.count()},
                       {"pages", totals.pages},
                       {"queued", totals.queued},
                       {"skipped", totals.skipped},

@@ -85,13 +85,27 @@ struct Activity {
   std::vector<HostActivity> slowest_hosts;
   std::vector<RateSample> history;    // The last five minutes, oldest first.
   std::vector<ShardActivity> shards;  // Empty on a single machine.
+
+  // Whether these are the figures of a run at work, and not those of one that has ended.
+  bool is_live() const { return !limited_by.empty(); }
+  // Clears all that is true only of a run at work: its rates, its limit, and what its queues wait for.
+  void drop_live_figures();
 };
 
+// A finished crawl has nothing queued, and a damaged one has lost its state.mdb.
+inline constexpr auto state_names =
+    std::to_array<std::string_view>({"running", "stopped", "finished", "damaged"});
+
 struct CrawlStatus {
-  std::string state;  // "running", "finished" (nothing is queued) or "stopped".
+  std::string state;  // One of `state_names`.
   Totals totals;
   Activity activity;
+  // For how long a running crawl has published nothing, as when it is suspended. Zero unless that is overdue.
+  std::chrono::milliseconds silence{};
 };
+
+// The status of a crawl whose writer's lock is held, given what it last published and when its run began.
+CrawlStatus running_status(const Totals& totals, Activity published, WallTime run_began, WallTime now);
 
 // One JSON object, as `weft status --json` prints it.
 std::string to_json(const CrawlStatus& status);

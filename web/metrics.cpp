@@ -96,8 +96,9 @@ void add_shards(Exposition& out, const std::vector<ShardActivity>& shards) {
 std::string to_metrics(const CrawlStatus& status, const search::Coverage& index) {
   Exposition out;
   out.family("state", "1 for the crawl's state.");
-  for (const std::string_view state : {"running", "stopped", "finished"})
-    out.sample("state", state, status.state == state);
+  for (const std::string_view state : state_names) out.sample("state", state, status.state == state);
+  out.single("silent_seconds", "For how long a running crawl has reported nothing, if that is overdue.",
+             to_seconds(status.silence));
   add_totals(out, status.totals);
   add_activity(out, status.activity);
   add_hosts(out, status.activity);

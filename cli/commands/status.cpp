@@ -22,7 +22,8 @@ std::string rates_text(const CrawlStatus& status) {
   std::string text = labelled(
       "Time", is_known ? fmt::format("{}, at {:.1f} pages/s", describe(running), average) : "not known");
   const Activity& activity = status.activity;
-  if (activity.limited_by.empty()) return text;
+  if (status.silence.count() > 0) return text + labelled("Now", activity.explanation);
+  if (!activity.is_live()) return text;
   text += labelled(
       "Now", fmt::format("{:.1f} pages/s, {:.1f} MB/s, {} requests in flight", activity.pages_per_second,
                          activity.bytes_per_second / 1e6, with_commas(activity.in_flight)));
@@ -65,8 +66,11 @@ int status(const Arguments& arguments) {
     return 0;
   }
   const bool incomplete = found.state != "running" && found.activity.incomplete;
-  fmt::print("{}: {}{}\n{}{}", printable(directory), found.state, incomplete ? ", incomplete" : "",
-             totals_text(found.totals), rates_text(found));
+  const char* const remark = incomplete                  ? ", incomplete"
+                             : found.silence.count() > 0 ? ", not responding"
+                                                         : "";
+  fmt::print("{}: {}{}\n{}{}", printable(directory), found.state, remark, totals_text(found.totals),
+             rates_text(found));
   if (const uint64_t seeds = found.activity.seeds_waiting; seeds > 0)
     fmt::print("{}", labelled("Seeds", with_commas(seeds) + " are yet to be queued"));
   if (found.state != "running" && !found.activity.explanation.empty()) {

@@ -39,8 +39,21 @@ bool covers(const json::value& now, const json::value& then) {
   });
 }
 
+// Version 1 went on printing the estimates of a run that had ended. They are no part of a crawl's data.
+json::value without_live_figures(json::value line) {
+  json::object& status = line.as_object();
+  if (status.erase("longest_tails") == 0) return line;
+  for (const char* list : {"busiest_hosts", "slowest_hosts"}) {
+    for (json::value& host : status.at(list).as_array()) {
+      for (const char* key : {"queued", "tail_seconds", "waiting_for"}) host.as_object().erase(key);
+    }
+  }
+  return line;
+}
+
 bool line_covers(const std::string& now, const std::string& then) {
-  return then.starts_with('{') ? covers(json::parse(now), json::parse(then)) : now == then;
+  if (!then.starts_with('{')) return now == then;
+  return covers(json::parse(now), without_live_figures(json::parse(then)));
 }
 
 // Leaves out the search index, which is derived, and the file in which LMDB's readers announce themselves.
