@@ -103,7 +103,7 @@ HttpResponse Site::route(const HttpRequest& request) {
   if (path == "/api/report") return reports_.findings(parameters);
   if (path == "/api/report/places") return reports_.places(parameters);
   if (path == "/api/report.csv") return reports_.csv(parameters);
-  if (path == "/api/domains") return domains();
+  if (path == "/api/domains") return domains(parameters);
   if (path == "/api/status") return status();
   if (path == "/metrics")
     return {200, "text/plain; version=0.0.4; charset=utf-8", to_metrics(crawl_status(), coverage())};
@@ -132,9 +132,12 @@ HttpResponse Site::search(const Parameters& parameters) {
       {"results", std::move(hits)}});
 }
 
-HttpResponse Site::domains() {
-  const search::Coverage now = coverage();
-  std::optional<std::string> map = map_.json(now.indexed_records + now.pending_records);
+HttpResponse Site::domains(const Parameters& parameters) {
+  if (const std::string domain = parameters.text("links"); !domain.empty()) {
+    std::optional<std::string> links = map_.links_json(domain);
+    return links ? json_text_response(std::move(*links)) : failure(404, "the map has no such domain");
+  }
+  std::optional<std::string> map = map_.json(parameters.number("known", 0));
   return map ? json_text_response(std::move(*map)) : json_response(nullptr, 202);
 }
 
@@ -143,6 +146,7 @@ HttpResponse Site::status() {
   const search::Coverage now = coverage();
   json::object status = json::parse(to_json(crawl_status())).as_object();
   status["name"] = to_valid_utf8(std::filesystem::canonical(crawl_.directory()).filename().string());
+  status["directories"] = options_.directories.size();
   status["index"] = json::object{{"pages", now.pages},
                                  {"pending_records", now.pending_records},
                                  {"step", text_or_null(report.progress.step)},

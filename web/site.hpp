@@ -26,7 +26,7 @@ class Site {
   bool answers_to(const std::string& host_header) const;
   HttpResponse route(const HttpRequest& request);
   HttpResponse search(const Parameters& parameters);
-  HttpResponse domains();
+  HttpResponse domains(const Parameters& parameters);
   HttpResponse status();
   search::Coverage coverage();
   CrawlStatus crawl_status();

@@ -47,16 +47,15 @@ await scenario("crawled and typed markup stays text", async (page) => {
   assert.equal(await page.locator("main a[href]").getAttribute("href"), "http://nowhere.test/");
 });
 
-await scenario("images hide the broken, and have a preview", async (page) => {
+await scenario("images say which are absent, and have a preview", async (page) => {
   await page.goto("/?q=otter");
   await page.getByRole("link", { name: "Images" }).click();
-  await page.getByText("Hidden: 2 images").waitFor();
-  assert.equal(await page.locator(".grid li:visible").count(), 2);
+  await page.getByText("The image didn’t load").waitFor();
+  await page.getByText("Not loaded from a local address").waitFor();
+  assert.equal(await page.locator(".grid img").count(), 2);
   await page.getByRole("button", { name: "Otter one" }).click();
   const preview = page.getByRole("dialog");
   await preview.getByText("320 × 200").waitFor();
-  await page.keyboard.press("ArrowRight");
-  await preview.getByText("quokka").waitFor();
   await page.keyboard.press("Escape");
   await preview.waitFor({ state: "hidden" });
   await page.getByRole("button", { name: "Otter one" }).click();
@@ -78,10 +77,10 @@ await scenario("the map folds, zooms, pans and finds", async (page) => {
   const items = page.getByRole("treeitem");
   const item = (name) => page.getByRole("treeitem", { name });
   await item("down.test, unreachable").waitFor();
-  await item("hub.test").click();
-  assert.equal(await items.count(), 3);
+  await item("hub.test").locator(".fold").click();
+  assert.equal(await items.count(), 4);
   for (const key of ["ArrowRight", "End", "ArrowUp", "Enter"]) await page.keyboard.press(key);
-  assert.equal(await items.count(), 63);
+  assert.equal(await items.count(), 64);
 
   await page.getByRole("searchbox").fill("LEAF69");
   assert.deepEqual(await page.locator(".node title").allTextContents(), [
@@ -102,7 +101,7 @@ await scenario("the map folds, zooms, pans and finds", async (page) => {
 
 await scenario("the dashboard follows the crawl", async (page) => {
   await page.goto("/dashboard");
-  for (const text of ["DNS error", "slow.test", "delay 1s", "Cluster: 1,234 pages in 2 shards"]) {
+  for (const text of ["DNS error", "slow.test", "busy.test", "Cluster: 1,234 pages in 2 shards"]) {
     await page.getByText(text).waitFor();
   }
   assert.equal(await page.getByRole("img", { name: "Peak 480" }).count(), 1);

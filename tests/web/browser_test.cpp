@@ -55,7 +55,7 @@ Activity activity() {
     const double pace = 400 + 80 * std::sin(second / 9.0);
     activity.history.push_back({WallTime(std::chrono::seconds(second)), pace, pace * 5e4, 100U * second});
   }
-  activity.busiest_hosts = activity.longest_tails = {{"busy.test", 900, 1200, 35, 930, "delay 1s"}};
+  activity.busiest_hosts = {{"busy.test", 900, 1200, 35, 930, "delay 1s"}};
   activity.slowest_hosts = {{"a-rather-long-name-for-a-host.slow.test", 3, 4, 2500}};
   activity.shards = {{0, "running", 1000, 20, 1, 12.5}, {1, "down", 234, 50, 0, 0}};
   return activity;

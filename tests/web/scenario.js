@@ -10,11 +10,15 @@ const { WEFT_URL, WEFT_SCREENSHOTS, PATH } = process.env;
 export const desktop = { viewport: { width: 1280, height: 800 } };
 export const phone = { viewport: { width: 320, height: 740 }, isMobile: true, hasTouch: true };
 
+/** The one name that leads anywhere. It stands for a public host, but is on loopback like the rest. */
+const publicHost = "pictures.test";
+const resolverRules = `MAP ${publicHost} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`;
+
 export const browser = await chromium.launch({
   executablePath: PATH.split(delimiter)
     .map((directory) => join(directory, "chromium"))
     .find(existsSync),
-  args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+  args: ["--disable-gpu", "--disable-quic", `--host-resolver-rules=${resolverRules}`],
 });
 
 /** Runs `story` in a new window, and fails on a script error, a breach of policy or an outside request. */
@@ -30,7 +34,7 @@ export function scenario(name, story, device = desktop) {
     );
     page.on(
       "request",
-      (request) => new URL(request.url()).hostname !== "127.0.0.1" && faults.push(request.url()),
+      (request) => !["127.0.0.1", publicHost].includes(new URL(request.url()).hostname) && faults.push(request.url()),
     );
     await story(page);
     await page.close();

@@ -1,1 +1,1 @@
-add_dependencies(web_tests weft)
+add_dependencies(web_tests weft file_faults)

@@ -27,12 +27,13 @@
  * @typedef {{running: ?{report: string, step: string, done: number, total: number}, elapsed_ms: number,
  *   pending_records: number, reports: Report[]}} Audit
  *
+ * @typedef {{to: string, weight: number}} DomainLink
  * @typedef {{domain: string, depth: number, parent: ?number, status: string, reason: ?string, pages: number,
- *   links: {to: string, weight: number}[]}} Domain
- * @typedef {{total: number, domains: Domain[]}} Domains
+ *   hosts: string[], link_count: number, links: DomainLink[]}} Domain
+ * @typedef {{version: number, current: boolean, group: string, total: number, domains: Domain[]}} Domains
  *
- * @typedef {{host: string, queued: number, fetched: number, mean_ms: number, tail_seconds: number,
- *   waiting_for: string}} Host
+ * @typedef {{host: string, queued: ?number, fetched: number, mean_ms: number, tail_seconds: ?number,
+ *   waiting_for: ?string}} Host
  * @typedef {{shard: number, state: string, pages: number, queued: number, outbox: number,
  *   pages_per_second: number}} Shard
  * @typedef {{at_ms: number, pages_per_second: number, bytes_per_second: number, queued: number}} Sample
@@ -42,7 +43,7 @@
  *   bytes: number, running_ms: number, outcomes: Record<string, number>,
  *   skip_reasons: Record<string, number>, pages_per_second: number, bytes_per_second: number,
  *   in_flight: number, active_hosts: number, limited_by: ?string, explanation: ?string,
- *   incomplete: boolean, notes: string[],
+ *   incomplete: boolean, notes: string[], silent_ms: number, directories: number,
  *   longest_tails: Host[], busiest_hosts: Host[], slowest_hosts: Host[], shards: Shard[], history: Sample[],
  *   index: Index}} Status
  */

@@ -37,6 +37,6 @@ export function chart(history, measure, spell, live) {
   );
   const labels = (/** @type {string} */ axis, /** @type {string[]} */ texts) =>
     html("div", { class: axis }, ...texts.map((text) => html("span", {}, text)));
-  const times = live ? [`${duration(span)} ago`, "now"] : [`${duration(span)} earlier`, "end"];
+  const times = live ? [`${duration(span)} ago`, "now"] : [`${duration(span)} earlier`, "last report"];
   return html("div", { class: "chart" }, labels("y", [top, top / 2, 0].map(spell)), plot, labels("x", times));
 }

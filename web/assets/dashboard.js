@@ -1,44 +1,83 @@
 import { chart } from "./chart.js";
-import { card, fill, html } from "./dom.js";
+import { card, emptyState, fill, hostText, html, pagesLink } from "./dom.js";
 import { count, duration, plural, size, words } from "./format.js";
-import { onStatus } from "./status.js";
+import { patch } from "./patch.js";
+import { readableHost } from "./readable.js";
+import { condition, onNews } from "./status.js";
 
-/** @import {Host, Shard, Status} from "./api.js" */
+/**
+ * @import {Host, Status} from "./api.js"
+ * @import {Child} from "./dom.js"
+ */
 
-/** @param {Status} status */
-function heading({ name, state, limited_by, explanation, incomplete, notes }) {
-  const ending = incomplete && state !== "running" ? "incomplete" : state;
-  const verdict = limited_by ? `Limited by ${words(limited_by)}` : ending;
+/**
+ * A link to the URLs behind a figure. The Pages view covers every directory, but the dashboard only the first.
+ * @param {Status} status
+ * @param {Record<string, string>} filters
+ * @param {Child[]} children
+ */
+function urlsLink({ directories }, filters, ...children) {
+  return pagesLink({ ...filters, ...(directories > 1 && { shard: "0" }) }, ...children);
+}
+
+/** @param {?string} sentence One of the crawl's own, which names hosts in Punycode. */
+function withReadableHosts(sentence) {
+  return sentence && sentence.replace(/[\w.-]*xn--[\w.-]*\w/g, readableHost);
+}
+
+/**
+ * @param {Status} status
+ * @param {string} state As condition() gives it.
+ */
+function heading({ name, limited_by, explanation, notes }, state) {
+  const verdict = state === "running" && limited_by ? `Limited by ${words(limited_by)}` : state;
+  const detail = state === "no answer" ? "These are the last figures that the server sent." : explanation;
   return html(
     "header",
     { class: "heading" },
     html("h1", {}, name),
-    html("p", {}, html("span", { class: "badge", "data-kind": ending }, verdict), explanation),
-    ...notes.map((note) => html("p", { class: "muted" }, note)),
+    html("p", {}, html("span", { class: "badge", "data-kind": state }, verdict), withReadableHosts(detail)),
+    ...notes.map((note) => html("p", { class: "muted" }, withReadableHosts(note))),
   );
 }
 
-/** @param {Status} status */
-function figures(status) {
-  const running = status.state === "running";
+/**
+ * @param {string} label
+ * @param {Child} value
+ * @param {Child[]} note
+ */
+function tile(label, value, ...note) {
+  return card(label, html("strong", {}, value), html("p", { class: "muted" }, ...note));
+}
+
+/**
+ * @param {Status} status
+ * @param {boolean} live
+ */
+function figures(status, live) {
   const seconds = status.running_ms / 1000 || Infinity;
-  const pace = running ? status.pages_per_second : status.pages / seconds;
-  const flow = running ? status.bytes_per_second : status.bytes / seconds;
-  const tiles = [
-    ["Pages", count(status.pages), `in ${duration(status.running_ms)}`],
-    ["Pages/s", count(pace), running ? `${count(status.in_flight)} in flight` : "on average"],
-    ["MB/s", count(flow / 1e6), `${size(status.bytes)} in all`],
-    ["Queued", count(status.queued), `${plural(status.skipped, "URL")} skipped`],
-    ["Hosts", count(status.hosts), running ? `${count(status.active_hosts)} active` : "met"],
-  ].map(([label, value, note]) =>
-    card(label, html("strong", {}, value), html("p", { class: "muted" }, note)),
+  const pace = live ? status.pages_per_second : status.pages / seconds;
+  const flow = live ? status.bytes_per_second : status.bytes / seconds;
+  const pages = urlsLink(status, { kind: "fetched" }, count(status.pages));
+  const skipped = urlsLink(status, { kind: "skipped" }, `${plural(status.skipped, "URL")} skipped`);
+  const failures = status.pages - (status.outcomes.ok ?? 0) - (status.outcomes.redirect ?? 0);
+  const failed = failures > 0 ? [" · ", urlsLink(status, { outcome: "failed" }, `${count(failures)} failed`)] : [];
+  return html(
+    "div",
+    { class: "figures" },
+    tile("Pages", pages, `in ${duration(status.running_ms)}`, ...failed),
+    tile("Pages/s", count(pace), live ? `${count(status.in_flight)} in flight` : "on average"),
+    tile("MB/s", count(flow / 1e6), `${live ? "" : "on average; "}${size(status.bytes)} in all`),
+    tile(live ? "Queued" : "Left to fetch", count(status.queued), skipped),
+    tile("Hosts", urlsLink(status, {}, count(status.hosts)), live ? `${count(status.active_hosts)} active` : "met"),
   );
-  return html("div", { class: "figures" }, ...tiles);
 }
 
-/** @param {Status} status */
-function charts({ history, state }) {
-  const live = state === "running";
+/**
+ * @param {Status} status
+ * @param {boolean} live
+ */
+function charts({ history }, live) {
   return [
     card(
       "Pages a second",
@@ -56,19 +95,21 @@ function charts({ history, state }) {
 }
 
 /**
- * @param {string} title
- * @param {Record<string, number>} counts
+ * @param {Status} status
+ * @param {"outcome" | "reason"} filter The filter of the Pages view that the bars stand for.
  */
-function breakdown(title, counts) {
-  const entries = Object.entries(counts).sort((a, b) => b[1] - a[1]);
+function breakdown(status, filter) {
+  const skipped = filter === "reason";
+  const entries = Object.entries(skipped ? status.skip_reasons : status.outcomes).sort((a, b) => b[1] - a[1]);
   const total = entries.reduce((sum, [, number]) => sum + number, 0);
   const rows = entries.map(([name, number]) => {
-    const bar = html("i", { "data-kind": title === "Skipped" ? "skipped" : name });
+    const bar = html("i", { "data-kind": skipped ? "skipped" : name });
     bar.style.width = `${(100 * number) / total}%`;
-    return html("li", {}, html("span", {}, words(name)), html("div", {}, bar), html("b", {}, count(number)));
+    const cells = [html("span", {}, words(name)), html("div", {}, bar), html("b", {}, count(number))];
+    return html("li", {}, urlsLink(status, { [filter]: name }, ...cells));
   });
   return card(
-    title,
+    skipped ? "Skipped" : "Outcomes",
     total > 0 ? html("ul", { class: "bars" }, ...rows) : html("p", { class: "muted" }, "None."),
   );
 }
@@ -77,7 +118,7 @@ function breakdown(title, counts) {
  * @template Row
  * @param {string} title
  * @param {Row[]} rows
- * @param {Record<string, (row: Row) => string>} columns
+ * @param {Record<string, (row: Row) => Child>} columns
  */
 function table(title, rows, columns) {
   if (rows.length === 0) return null;
@@ -88,55 +129,69 @@ function table(title, rows, columns) {
   return card(title, html("table", {}, html("thead", {}, head), html("tbody", {}, ...body)));
 }
 
-/** @param {Status} status */
-function hosts({ busiest_hosts, slowest_hosts, longest_tails }) {
-  const Host = (/** @type {Host} */ row) => row.host;
-  const Queued = (/** @type {Host} */ row) => count(row.queued);
-  const Fetched = (/** @type {Host} */ row) => count(row.fetched);
+/**
+ * @param {Status} status
+ * @param {boolean} live
+ */
+function hosts(status, live) {
+  const Host = (/** @type {Host} */ { host }) => urlsLink(status, { host }, hostText(host));
+  const Queued = (/** @type {Host} */ row) => count(row.queued ?? 0);
+  const Fetched = (/** @type {Host} */ { host, fetched }) =>
+    urlsLink(status, { host, kind: "fetched" }, count(fetched));
   return [
-    table("Busiest hosts", busiest_hosts, { Host, Fetched, Queued }),
-    table("Slowest hosts", slowest_hosts, { Host, Fetched, Response: (row) => duration(row.mean_ms) }),
-    table("Longest queues", longest_tails, {
+    table("Busiest hosts", status.busiest_hosts, { Host, Fetched, ...(live && { Queued }) }),
+    table("Slowest hosts", status.slowest_hosts, { Host, Fetched, Response: (row) => duration(row.mean_ms) }),
+    table("Longest queues", live ? status.longest_tails : [], {
       Host,
       Queued,
-      "Time left": (row) => duration(row.tail_seconds * 1000),
+      "Time left": (row) => duration((row.tail_seconds ?? 0) * 1000),
       "Waits for": (row) => row.waiting_for,
     }),
   ];
 }
 
-/** @param {Shard[]} shards */
-function cluster(shards) {
+/**
+ * @param {Status} status
+ * @param {boolean} live
+ */
+function cluster({ shards }, live) {
   const pages = shards.reduce((sum, shard) => sum + shard.pages, 0);
-  return table(`Cluster: ${plural(pages, "page")} in ${plural(shards.length, "shard")}`, shards, {
+  const title = `Cluster: ${plural(pages, "page")} in ${plural(shards.length, "shard")}`;
+  return table(live ? title : `${title}, as last heard`, shards, {
     Shard: (row) => `${row.shard} · ${row.state}`,
     Pages: (row) => count(row.pages),
-    "Pages/s": (row) => count(row.pages_per_second),
+    ...(live && { "Pages/s": (row) => count(row.pages_per_second) }),
     Queued: (row) => count(row.queued),
     Outbox: (row) => count(row.outbox),
   });
 }
 
+/** @param {import("./status.js").News} news */
+function dashboard(news) {
+  const { status } = news;
+  if (!status) return [emptyState("Waiting for the server", news.trouble)];
+  const state = condition(news);
+  const live = state === "running" && status.limited_by !== null;
+  const row = (/** @type {Child[]} */ cards) => html("div", { class: "cards" }, ...cards);
+  return [
+    heading(status, state),
+    figures(status, live),
+    row(charts(status, live)),
+    cluster(status, live),
+    row([breakdown(status, "outcome"), breakdown(status, "reason")]),
+    row(hosts(status, live)),
+  ];
+}
+
 /** @type {import("./main.js").View} */
 export function showDashboard(main, _, left) {
   document.title = "Dashboard · Weft";
-  const view = html("div", { class: "wide stack" });
-  const row = (/** @type {import("./dom.js").Child[]} */ cards) => html("div", { class: "cards" }, ...cards);
-  let shown = "";
+  const view = html("div", { class: "dashboard wide stack" });
   fill(main, view);
-  onStatus((status) => {
-    // Drawing again would drop the text that the user has selected.
-    const latest = JSON.stringify(status);
-    if (latest === shown) return;
-    shown = latest;
-    fill(
-      view,
-      heading(status),
-      figures(status),
-      row(charts(status)),
-      cluster(status.shards),
-      row([breakdown("Outcomes", status.outcomes), breakdown("Skipped", status.skip_reasons)]),
-      row(hosts(status)),
-    );
-  }, left);
+  return new Promise((drawn) =>
+    onNews((news) => {
+      patch(view, dashboard(news));
+      if (news.status) drawn();
+    }, left),
+  );
 }

@@ -162,8 +162,9 @@ export async function showSearch(main, parameters, left) {
   const found = await get("search", request, left);
   request.ranking = `${found.ranking}`;
   if (found.total > 0) remember("ranking", request.ranking);
+  const load = (/** @type {number} */ offset) => get("search", { ...request, offset: `${offset}` }, left);
   const results = images
-    ? imageGrid(found.results)
+    ? imageGrid(found, Number(request.offset), load, left)
     : html("ol", { class: "results" }, ...found.results.map(pageResult));
   const view = html(
     "div",

@@ -1,30 +1,36 @@
 // The crawl's state and any notice, in the bar that stays at the top of every view.
 
-import { explain, fill, html } from "./dom.js";
+import { fill, html } from "./dom.js";
 import { plural } from "./format.js";
-import { onStatus, watchStatus } from "./status.js";
+import { condition, onNews, watchStatus } from "./status.js";
 
-/** @import {Status} from "./api.js" */
+/** @import {News} from "./status.js" */
 
 const state = /** @type {HTMLElement} */ (document.getElementById("state"));
 const notice = /** @type {HTMLElement} */ (document.getElementById("notice"));
 
-/** @param {?string} text */
-function announce(text) {
+/**
+ * The most urgent thing to tell. A screen reader speaks each change, so none of these counts seconds.
+ * @param {News} news
+ */
+function noticeFor({ status, trouble }) {
+  if (trouble || !status) return trouble;
+  if (status.silent_ms > 0) return "The crawl isn’t responding. It may be suspended, or waiting for its disk.";
+  const { error, step, done, total, pending_records, pages } = status.index;
+  const percent = total > 0 ? `, ${Math.floor((100 * done) / total)}%` : "";
+  return error ?? (step && pending_records > pages ? `Building the search index. ${step}${percent}` : null);
+}
+
+/** @param {News} news */
+function showNews(news) {
+  state.dataset.state = condition(news);
+  fill(state, html("b", {}, condition(news)), news.status && html("span", {}, plural(news.status.pages, "page")));
+  const text = noticeFor(news);
   notice.hidden = !text;
   if (notice.textContent !== text) notice.textContent = text;
 }
 
-/** @param {Status} status */
-function showState({ state: name, pages, index }) {
-  state.dataset.state = name;
-  fill(state, html("b", {}, name), html("span", {}, plural(pages, "page")));
-  const percent = index.total > 0 ? `, ${Math.floor((100 * index.done) / index.total)}%` : "";
-  const building = index.step && index.pending_records > index.pages;
-  announce(index.error ?? (building ? `Building the search index. ${index.step}${percent}` : null));
-}
-
 export function startStatusBar() {
-  onStatus(showState);
-  watchStatus((error) => announce(explain(error)));
+  onNews(showNews);
+  watchStatus();
 }

@@ -1,129 +1,195 @@
-import { fill, svg } from "./dom.js";
-import { count } from "./format.js";
+import { svg } from "./dom.js";
+import { Folds } from "./folds.js";
+import { patch } from "./patch.js";
+import { Tree } from "./tree.js";
+import { box, connector, drawPlace, indent, rowHeight } from "./tree_shapes.js";
 import { Viewport } from "./viewport.js";
 
-/**
- * @import {Domain} from "./api.js"
- * @import {Place, Tree} from "./tree.js"
- */
+/** @import {Branch, Place} from "./tree.js" */
 
-const box = { width: 232, height: 30 };
-const rowHeight = 38;
-const indent = 28;
-const longestLabel = 24;
+/** Only this many rows above and below the middle of the frame are in the document, so any map is quick. */
+const rowsEachWay = 800;
 
-/**
- * @param {Place} place
- * @param {number} columnWidth
- */
-function connector({ parent, column, row }, columnWidth) {
-  if (!parent) return "";
-  const [x, top, y] = [column * columnWidth, parent.row * rowHeight, row * rowHeight];
-  return y === top ? `M${x - columnWidth} ${y}H${x}` : `M${x - indent / 2} ${top}V${y - 10}q0 10 10 10H${x}`;
-}
-
-/**
- * @param {Place} place
- * @param {number} columnWidth
- */
-function drawPlace({ branch, more, column, row }, columnWidth) {
-  const name = more > 0 ? `Show ${count(more)} more…` : (branch.domain?.domain ?? "");
-  const status = more > 0 ? "more" : (branch.domain?.status ?? "");
-  const folds = more === 0 && branch.children.length > 0;
-  return svg(
-    "g",
-    {
-      class: `node ${status}${more === 0 && branch.matches ? " match" : ""}`,
-      transform: `translate(${column * columnWidth} ${row * rowHeight})`,
-      role: "treeitem",
-      tabindex: -1,
-      "aria-label": more > 0 ? name : `${name}, ${status}`,
-      "aria-level": column + 1,
-      "aria-expanded": folds && String(branch.open),
-    },
-    svg("title", {}, name),
-    svg("rect", { y: -box.height / 2, ...box, rx: 8 }),
-    svg("circle", { cx: 14, r: 4 }),
-    svg("text", { x: 26 }, name.length > longestLabel ? `${name.slice(0, longestLabel - 1)}…` : name),
-    folds &&
-      svg("text", { class: "fold", x: box.width - 10 }, branch.open ? "−" : `+${count(branch.size - 1)}`),
-  );
-}
-
-/** Draws a Tree, and folds it by pointer and by keyboard. */
+/** Draws a Tree, and folds it and selects in it by pointer and by keyboard. */
 export class TreeView {
+  tree = new Tree([]);
+  folds = new Folds();
+  /** The name of the selected domain, which may be folded away. */
+  selected = "";
+
   /** @type {Place[]} */
   #places = [];
-  /** @type {SVGGElement[]} */
-  #nodes = [];
+  /** The index of the place that the keys act on. It is the selected one, unless it is a "Show more". */
+  #cursor = -1;
+  #columnWidth = 0;
+  #middleRow = 0;
 
   /**
-   * @param {Tree} tree
-   * @param {(domain: Domain) => void} onSelect
+   * @param {() => void} onChange Called when the user has selected or folded something.
+   * @param {() => void} onMove Called when the drawing has been panned or zoomed.
    */
-  constructor(tree, onSelect) {
-    this.tree = tree;
-    this.onSelect = onSelect;
+  constructor(onChange, onMove) {
+    this.onChange = onChange;
     this.drawing = svg("g");
     this.element = svg("svg", { class: "tree", role: "tree", "aria-label": "Domains" }, this.drawing);
-    this.viewport = new Viewport(this.element, this.drawing);
+    this.viewport = new Viewport(this.element, this.drawing, () => {
+      if (Math.abs(this.#rowInMiddle() - this.#middleRow) > rowsEachWay / 2) this.#render();
+      onMove();
+    });
+    this.element.addEventListener("click", (event) => this.#onClick(event));
+    this.element.addEventListener("keydown", (event) => this.#onKey(event));
   }
 
+  get showsSelection() {
+    return this.#indexOf(this.selected) >= 0;
+  }
+
+  /** Lays the tree out again. What the user is looking at stays where it is on the screen. */
   draw() {
+    const anchor = this.#anchor();
+    const before = anchor && this.#boxOf(anchor);
     const narrow = this.element.clientWidth < 2.5 * box.width;
-    const columnWidth = indent + (narrow ? 0 : box.width);
-    this.#places = this.tree.layout(narrow);
-    this.#nodes = this.#places.map((place) => drawPlace(place, columnWidth));
-    const edges = this.#places.map((place) => connector(place, columnWidth));
-    fill(this.drawing, svg("path", { class: "edges", d: edges.join("") }));
-    this.#nodes.forEach((node, i) => {
-      node.addEventListener("click", () => this.#toggle(i));
-      node.addEventListener("keydown", (event) => this.#onKey(event, i));
-      this.drawing.append(node);
-    });
-    this.#nodes[0]?.setAttribute("tabindex", "0");
+    this.#columnWidth = indent + (narrow ? 0 : box.width);
+    this.#places = this.tree.layout(this.folds, narrow);
+    this.#cursor = this.#indexOf(this.selected);
+    const moved = anchor && this.#places[this.#indexOf(anchor.branch.name)];
+    if (before && moved) {
+      const [after, { scale }] = [this.#boxOf(moved), this.viewport.position];
+      this.viewport.pan((before.x - after.x) * scale, (before.y - after.y) * scale);
+    }
+    this.#render();
+  }
+
+  /** @param {number} smallest The scale below which it shows the top left instead of the whole. */
+  fit(smallest) {
+    const columns = this.#places.reduce((most, { column }) => Math.max(most, column), 0);
+    const width = columns * this.#columnWidth + box.width;
+    const height = (this.#places.at(-1)?.row ?? 0) * rowHeight + box.height;
+    this.viewport.fit({ x: 0, y: -box.height / 2, width, height }, smallest);
+  }
+
+  /**
+   * Brings a domain into view.
+   * @param {Branch} branch
+   */
+  reveal(branch) {
+    this.folds.expose(branch);
+    this.draw();
+    this.viewport.reveal(this.#boxOf(this.#places[this.#indexOf(branch.name)]));
+  }
+
+  /**
+   * Brings a domain into view, selects it and gives it the focus.
+   * @param {Branch} branch
+   */
+  goTo(branch) {
+    this.reveal(branch);
+    this.#moveTo(this.#indexOf(branch.name));
+  }
+
+  /** @param {string} name */
+  #indexOf(name) {
+    return this.#places.findIndex(({ branch, more }) => more === 0 && branch.name === name);
+  }
+
+  /** @param {Place} place */
+  #boxOf({ column, row }) {
+    return { x: column * this.#columnWidth, y: row * rowHeight - box.height / 2, ...box };
+  }
+
+  #rowInMiddle() {
+    const { y, height } = this.viewport.visible;
+    return (y + height / 2) / rowHeight;
+  }
+
+  /** The selected domain if it is in the frame, or else the first that is. */
+  #anchor() {
+    const { y, height } = this.viewport.visible;
+    const inFrame = this.#places.filter(
+      ({ row, more }) => more === 0 && row * rowHeight >= y && row * rowHeight <= y + height,
+    );
+    return inFrame.find(({ branch }) => branch.name === this.selected) ?? inFrame.at(0);
+  }
+
+  #render() {
+    this.#middleRow = this.#rowInMiddle();
+    const [top, bottom] = [this.#middleRow - rowsEachWay, this.#middleRow + rowsEachWay];
+    const edges = this.#places
+      .filter(({ row, rowAbove }) => row >= top && rowAbove <= bottom)
+      .map((place) => connector(place, this.#columnWidth));
+    const near = [...this.#places.entries()].filter(([, { row }]) => row >= top && row <= bottom);
+    const tabStop = near.some(([index]) => index === this.#cursor) ? this.#cursor : near.at(0)?.[0];
+    const nodes = near.map(([index, place]) =>
+      drawPlace(place, this.#columnWidth, {
+        "data-index": index,
+        tabindex: index === tabStop ? 0 : -1,
+        "aria-selected": String(place.more === 0 && place.branch.name === this.selected),
+      }),
+    );
+    const hadFocus = this.element.contains(document.activeElement);
+    patch(this.drawing, [svg("path", { class: "edges", d: edges.join("") }), ...nodes]);
+    if (hadFocus) this.#focus();
+  }
+
+  #focus() {
+    const node = this.drawing.querySelector("[tabindex='0']");
+    if (node instanceof SVGElement) node.focus({ preventScroll: true });
   }
 
   /** @param {number} index */
-  #select(index) {
-    const chosen = this.#nodes[index];
-    if (!chosen) return;
-    for (const node of this.#nodes) {
-      node.tabIndex = node === chosen ? 0 : -1;
-      node.ariaSelected = String(node === chosen);
-    }
-    chosen.focus({ preventScroll: true });
-    this.viewport.reveal(chosen);
-    const { domain } = this.#places[index].branch;
-    if (domain) this.onSelect(domain);
+  #moveTo(index) {
+    this.#cursor = Math.min(Math.max(index, 0), this.#places.length - 1);
+    const place = this.#places[this.#cursor];
+    if (place.more === 0) this.selected = place.branch.name;
+    this.viewport.reveal(this.#boxOf(place));
+    this.#render();
+    this.#focus();
+    this.onChange();
   }
 
   /** @param {number} index */
   #toggle(index) {
     const { branch, more } = this.#places[index];
-    if (more > 0) branch.showMore();
-    else branch.open = !branch.open;
+    if (more > 0) this.folds.showAllChildren(branch);
+    else if (branch.children.length > 0) this.folds.toggle(branch);
     this.draw();
-    this.#select(index);
+    this.#moveTo(index);
+  }
+
+  /** @param {Event} event */
+  #targetOf({ target }) {
+    const node = target instanceof Element ? target.closest("[data-index]") : null;
+    return node && Number(node.getAttribute("data-index"));
   }
 
   /**
-   * @param {KeyboardEvent} event
-   * @param {number} index
+   * A click selects a domain and opens it. Only its handle folds it again.
+   * @param {MouseEvent} event
    */
-  #onKey(event, index) {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const { parent } = this.#places[index];
-    const up = parent ? this.#places.indexOf(parent) : index;
-    const open = this.#nodes[index].ariaExpanded === "true";
+  #onClick(event) {
+    const index = this.#targetOf(event);
+    if (index === null) return;
+    const onHandle = event.target instanceof Element && event.target.closest(".fold");
+    if (this.#places[index].open && !onHandle) this.#moveTo(index);
+    else this.#toggle(index);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    const index = this.#targetOf(event);
+    if (index === null || event.ctrlKey || event.metaKey || event.altKey) return;
+    const { parent, open } = this.#places[index];
+    const screenful = Math.floor(this.viewport.visible.height / rowHeight);
     /** @type {Record<string, (() => void) | undefined>} */
     const actions = {
-      ArrowUp: () => this.#select(index - 1),
-      ArrowDown: () => this.#select(index + 1),
-      ArrowLeft: () => (open ? this.#toggle(index) : this.#select(up)),
-      ArrowRight: () => (open ? this.#select(index + 1) : this.#toggle(index)),
-      Home: () => this.#select(0),
-      End: () => this.#select(this.#nodes.length - 1),
+      ArrowUp: () => this.#moveTo(index - 1),
+      ArrowDown: () => this.#moveTo(index + 1),
+      ArrowLeft: () => (open ? this.#toggle(index) : this.#moveTo(parent ? this.#places.indexOf(parent) : index)),
+      ArrowRight: () => (open ? this.#moveTo(index + 1) : this.#toggle(index)),
+      PageUp: () => this.#moveTo(index - screenful),
+      PageDown: () => this.#moveTo(index + screenful),
+      Home: () => this.#moveTo(0),
+      End: () => this.#moveTo(Infinity),
       Enter: () => this.#toggle(index),
       " ": () => this.#toggle(index),
       "+": () => this.viewport.zoom(1.25),
