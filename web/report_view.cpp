@@ -62,24 +62,24 @@ std::shared_ptr<AuditRun> ReportView::latest_run() {
   return run_;
 }
 
-uint64_t ReportView::records_now() {
+uint64_t ReportView::records_after(const AuditRun& run) {
   const std::lock_guard lock(mutex_);
   for (CrawlReader& shard : shards_) shard.refresh();
-  return count_records(shards_);
+  return std::max(count_records(shards_), run.records()) - run.records();
 }
 
 // A run that is under way is left to end. One that has met an error may do better now.
-void ReportView::forget_if_outdated(uint64_t records) {
-  const std::lock_guard lock(mutex_);
-  if (!run_) return;
-  const AuditRun::State state = run_->state(0s);
+void ReportView::forget_if_outdated() {
+  const std::shared_ptr<AuditRun> run = latest_run();
+  const AuditRun::State state = run->state(0s);
   const bool failed = std::ranges::any_of(state.tasks, [](const auto& task) { return !task.error.empty(); });
-  if (state.running.empty() && (failed || run_->records() != records)) run_.reset();
+  if (!state.running.empty() || (!failed && records_after(*run) == 0)) return;
+  const std::lock_guard lock(mutex_);
+  if (run_ == run) run_.reset();
 }
 
 HttpResponse ReportView::summary(const Parameters& parameters) {
-  const uint64_t records = records_now();
-  if (parameters.number("update", 0, 1) == 1) forget_if_outdated(records);
+  if (parameters.number("update", 0, 1) == 1) forget_if_outdated();
   const std::shared_ptr<AuditRun> run = latest_run();
   const AuditRun::State state = run->state(300ms);
   json::array reports;
@@ -89,14 +89,17 @@ HttpResponse ReportView::summary(const Parameters& parameters) {
   return json_response(json::object{
       {"running", state.running.empty() ? json::value() : progress},
       {"elapsed_ms", std::chrono::duration_cast<std::chrono::milliseconds>(state.elapsed).count()},
-      {"pending_records", records - std::min(records, run->records())},
+      {"pending_records", records_after(*run)},
       {"reports", std::move(reports)}});
 }
 
 HttpResponse ReportView::findings(const Parameters& parameters) {
   const Window window = parameters.window();
-  const AuditRun::Task task = latest_run()->task(parameters.text("name"), 300ms);
-  return json_response(describe_task(task, {window.offset, window.limit}), task.has_ended() ? 200 : 202);
+  const std::shared_ptr<AuditRun> run = latest_run();
+  const AuditRun::Task task = run->task(parameters.text("name"), 300ms);
+  json::object answer = describe_task(task, {window.offset, window.limit});
+  answer["pending_records"] = records_after(*run);
+  return json_response(answer, task.has_ended() ? 200 : 202);
 }
 
 HttpResponse ReportView::places(const Parameters& parameters) {

@@ -24,8 +24,8 @@ class ReportView {
 
  private:
   std::shared_ptr<AuditRun> latest_run();
-  uint64_t records_now();
-  void forget_if_outdated(uint64_t records);
+  uint64_t records_after(const AuditRun& run);
+  void forget_if_outdated();
 
   const std::vector<std::filesystem::path> directories_;
   std::mutex mutex_;

@@ -142,6 +142,7 @@ HttpResponse Site::domains(const Parameters& parameters) {
 }
 
 HttpResponse Site::status() {
+  pages_.keep_up();  // An open page asks for the status each second, and its counts lead to the Pages view.
   const Indexer::Report report = indexer_.report();
   const search::Coverage now = coverage();
   json::object status = json::parse(to_json(crawl_status())).as_object();

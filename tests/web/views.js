@@ -28,7 +28,7 @@ await scenario(
     }
     assert.equal(new Set(sources).size, 120);
 
-    await link(page, "docs.test/119").click();
+    await link(page, "http://docs.test/119").click();
     await page.getByRole("heading", { name: "Links out (2)" }).waitFor();
     await page.goBack();
     await page.locator("a:focus", { hasText: "docs.test/119" }).waitFor();

@@ -23,7 +23,8 @@
  * @typedef {{page: string, note: ?string}} Place
  * @typedef {{target: ?string, problem: ?string, pages: number, places: Place[]}} Entry
  * @typedef {{name: string, title: string, explanation: string, total: ?number, not_run: ?string,
- *   severity: "error" | "warning" | "advice" | "unknown", entries: Entry[]}} Report
+ *   severity: "error" | "warning" | "advice" | "unknown", entries: Entry[],
+ *   pending_records?: number}} Report
  * @typedef {{running: ?{report: string, step: string, done: number, total: number}, elapsed_ms: number,
  *   pending_records: number, reports: Report[]}} Audit
  *

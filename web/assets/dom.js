@@ -2,7 +2,7 @@
 
 import { address } from "./api.js";
 import { shortUrl, words } from "./format.js";
-import { readableHost } from "./readable.js";
+import { readableHost, readableUrl } from "./readable.js";
 
 /**
  * @typedef {Node | string | null | false} Child
@@ -120,6 +120,14 @@ export function outsideLink(url, ...children) {
  */
 export function recordLink(url, ...children) {
   return html("a", { href: address("/page", { url }) }, ...children);
+}
+
+/**
+ * A URL as a link to its record. It keeps its scheme, which may be all that a redirect changes.
+ * @param {string} url
+ */
+export function wholeUrlLink(url) {
+  return recordLink(url, urlText(url, readableUrl));
 }
 
 /** @param {string} href */

@@ -36,5 +36,5 @@ export function words(name) {
 
 /** @param {string} url */
 export function shortUrl(url) {
-  return readableUrl(url).replace(/^https?:\/\//, "").replace(/\/$/, "");
+  return readableUrl(url).replace(/^https?:\/\//, "").replace(/^([^/]*)\/$/, "$1");
 }

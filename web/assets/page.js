@@ -1,7 +1,7 @@
 // The Details view: all that the crawl knows of one URL.
 
 import { Refusal, get, repeat } from "./api.js";
-import { badge, card, fill, html, outsideLink, recordLink, urlText } from "./dom.js";
+import { badge, card, fill, html, outsideLink, urlText, wholeUrlLink } from "./dom.js";
 import { count, duration, plural, shortUrl, size, words } from "./format.js";
 import { turningList } from "./paging.js";
 import { readableUrl } from "./readable.js";
@@ -13,7 +13,7 @@ import { readableUrl } from "./readable.js";
 
 /** @param {?string} url */
 function linked(url) {
-  return url && recordLink(url, urlText(url));
+  return url && wholeUrlLink(url);
 }
 
 /**
@@ -151,6 +151,15 @@ async function unrecorded(url, left) {
   ];
 }
 
+/**
+ * A URL in the form that records have.
+ * @param {string} typed
+ */
+function canonical(typed) {
+  const { origin, pathname, search } = new URL(typed);
+  return origin + pathname + search;
+}
+
 /** @type {import("./main.js").View} */
 export async function showPage(main, parameters, left) {
   const url = parameters.get("url") ?? "";
@@ -160,7 +169,6 @@ export async function showPage(main, parameters, left) {
     if (error instanceof Refusal && error.status === 404) return null;
     throw error;
   });
-  // The address may have been typed, so only its parsed form is safe to show.
-  const parts = await (view ? recorded(view, left) : unrecorded(new URL(url).href, left));
+  const parts = await (view ? recorded(view, left) : unrecorded(canonical(url), left));
   fill(main, html("div", { class: "wide stack" }, ...parts));
 }

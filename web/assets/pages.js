@@ -1,7 +1,7 @@
 // The Pages view: every URL that the crawl has a record of, filtered as the address says.
 
-import { Refusal, get, repeat } from "./api.js";
-import { badge, button, downloadLink, emptyState, explain, fill, html, recordLink, urlText } from "./dom.js";
+import { Refusal, address, get, repeat } from "./api.js";
+import { badge, button, downloadLink, emptyState, explain, fill, html, wholeUrlLink } from "./dom.js";
 import { count, plural, size } from "./format.js";
 import { filterForm, filtersIn } from "./pages_filters.js";
 import { pageNumber, pager, stretch } from "./paging.js";
@@ -16,7 +16,7 @@ const limit = 100;
  * @param {?string} url
  */
 function mention(label, url) {
-  return url && html("p", { class: "muted" }, `${label} `, recordLink(url, urlText(url)));
+  return url && html("p", { class: "muted" }, `${label} `, wholeUrlLink(url));
 }
 
 /** @param {PageRow} row */
@@ -29,7 +29,7 @@ function listItem(row) {
     html(
       "div",
       {},
-      recordLink(row.url, urlText(row.url)),
+      wholeUrlLink(row.url),
       row.title && html("p", { dir: "auto" }, row.title),
       row.detail && html("p", { class: "muted" }, row.detail),
       mention("Redirects to", row.redirect_to),
@@ -72,7 +72,7 @@ export async function showPages(main, parameters, left) {
   const offset = (page - 1) * limit;
   const form = filterForm(filters);
   const results = html("div", { class: "stack" });
-  const newer = button({ class: "link", hidden: true }, () => go(`/pages?${filters}`.replace(/\?$/, "")));
+  const newer = button({ class: "link", hidden: true }, () => go(address("/pages", filters)));
 
   // The list stays as it was when it was first read whole, so that neither Next nor Back finds it shifted.
   /** @type {?string} */
@@ -87,12 +87,12 @@ export async function showPages(main, parameters, left) {
     total = found.total;
     const pinned = asOf ? { as_of: asOf } : null;
     form.offer(found);
-    const download = downloadLink(`/api/pages.csv?${withFilters({ ...pinned })}`);
+    const download = downloadLink(address("/api/pages.csv", withFilters({ ...pinned })));
     fill(
       results,
       html("div", { class: "tally" }, html("p", { role: "status" }, tally(found, offset)), newer, download),
       list(found),
-      pager(page, Math.ceil(total / limit), (to) => `/pages?${withFilters({ ...pinned, page: to })}`),
+      pager(page, Math.ceil(total / limit), (to) => address("/pages", withFilters({ ...pinned, page: to }))),
     );
   }
 

@@ -1,5 +1,6 @@
 // The form above the Pages view. It only changes the address, from which the view is then drawn.
 
+import { address } from "./api.js";
 import { fill, html } from "./dom.js";
 import { count, words } from "./format.js";
 import { readableHost } from "./readable.js";
@@ -84,7 +85,7 @@ export function filterForm(filters) {
       const values = name === "url" ? [value.trim()] : value.split(/[\s,]+/);
       for (const text of values.filter(Boolean)) query.append(name, text);
     }
-    go(query.size > 0 ? `/pages?${query}` : "/pages", { keepFocus: true });
+    go(address("/pages", query), { keepFocus: true });
   }
 
   /**

@@ -1,7 +1,7 @@
 // The Reports view: the audit's summary, the findings of one report, or the pages that have one finding.
 
 import { address, get, repeat } from "./api.js";
-import { button, downloadLink, emptyState, fill, html, recordLink, urlText, webUrl } from "./dom.js";
+import { button, card, downloadLink, emptyState, fill, html, webUrl, wholeUrlLink } from "./dom.js";
 import { count, plural } from "./format.js";
 import { pageNumber, pager, stretch } from "./paging.js";
 import { recall, remember } from "./router.js";
@@ -13,10 +13,23 @@ const limit = 50;
 const quickMs = 3000;
 const severities = { error: "Error", warning: "Warning", advice: "Advice", unknown: "Unchecked" };
 
+/** @param {Report} report */
+function isAwaited({ total, not_run }) {
+  return total === null && not_run === null;
+}
+
+/**
+ * @param {string} name
+ * @param {string} label
+ */
+function reportLink(name, label) {
+  return html("a", { href: address("/reports", { name }) }, label);
+}
+
 /** @param {string} target A URL, or a text such as a title. */
 function targetText(target) {
   const isUrl = webUrl(target) && URL.canParse(target) && !/[^!-~]/.test(target);
-  return isUrl ? recordLink(target, urlText(target)) : html("bdi", {}, target);
+  return isUrl ? wholeUrlLink(target) : html("bdi", {}, target);
 }
 
 /** @param {Place} place */
@@ -70,11 +83,7 @@ function reportHeading(tag, { name, title, severity, explanation, total }) {
   return html(
     "header",
     { class: "report" },
-    html(
-      tag,
-      {},
-      html("a", { href: address("/reports", { name }) }, total ? `${title} (${count(total)})` : title),
-    ),
+    html(tag, {}, reportLink(name, total ? `${title} (${count(total)})` : title)),
     html("span", { class: "badge", "data-kind": severity }, severities[severity]),
     !!total && downloadLink(address("/api/report.csv", { name })),
     html("p", { class: "muted" }, explanation),
@@ -90,7 +99,7 @@ function reportCard(report) {
     { class: "card" },
     reportHeading("h2", report),
     entryList(report, 0),
-    more && html("a", { href: address("/reports", { name }) }, `All ${count(total ?? 0)}`),
+    more && reportLink(name, `All ${plural(total ?? 0, "finding")}`),
   );
 }
 
@@ -99,7 +108,7 @@ function verdict({ running, reports }) {
   if (running) {
     const title = reports.find(({ name }) => name === running.report)?.title;
     const percent = running.total > 0 ? `, ${Math.floor((100 * running.done) / running.total)}%` : "";
-    const ended = reports.filter(({ total, not_run }) => total !== null || not_run).length;
+    const ended = reports.length - reports.filter(isAwaited).length;
     return `Running report ${ended + 1} of ${reports.length}: ${title}. ${running.step}${percent}`;
   }
   const found = (/** @type {string} */ wanted) =>
@@ -108,17 +117,31 @@ function verdict({ running, reports }) {
   return `${errors}, ${warnings}, ${count(found("advice"))} for advice, ${count(found("unknown"))} unchecked`;
 }
 
+/**
+ * A card that only names some reports. It is left out if there are none.
+ * @param {string} heading
+ * @param {Report[]} reports
+ */
+function namesCard(heading, reports) {
+  const items = reports.map(({ name, title, not_run }) =>
+    html("li", {}, reportLink(name, title), not_run && `: ${not_run}`),
+  );
+  return items.length > 0 && card(heading, html("ul", { class: "names" }, ...items));
+}
+
 /** @param {Report[]} reports */
 function summaryCards(reports) {
-  const clean = reports.filter(({ total }) => total === 0).map(({ title }) => title);
-  const notRun = reports.filter(({ not_run }) => not_run).map(({ title, not_run }) => `${title}: ${not_run}`);
-  const note = (/** @type {string} */ heading, /** @type {string[]} */ lines) =>
-    lines.length > 0 &&
-    html("section", { class: "card" }, html("h2", {}, heading), ...lines.map((line) => html("p", {}, line)));
   return [
     ...reports.filter(({ total }) => total).map(reportCard),
-    note("Nothing found", clean.length > 0 ? [clean.join(" · ")] : []),
-    note("Not run", notRun),
+    namesCard("Still to run", reports.filter(isAwaited)),
+    namesCard(
+      "Nothing found",
+      reports.filter(({ total }) => total === 0),
+    ),
+    namesCard(
+      "Not run",
+      reports.filter(({ not_run }) => not_run),
+    ),
   ];
 }
 
@@ -171,7 +194,9 @@ async function loadFindings(parameters, left) {
    */
   const paged = (list, shown, total) => [
     html("section", { class: "card" }, ...list),
-    shown > 0 && html("p", { class: "muted", role: "status" }, stretch(offset, shown, total)),
+    shown > 0 &&
+      total > limit &&
+      html("p", { class: "muted", role: "status" }, stretch(offset, shown, total)),
     pager(page, Math.ceil(total / limit), (to) =>
       address("/reports", { name, ...(entry && { entry }), page: `${to}` }),
     ),
@@ -207,10 +232,22 @@ async function showFindings(main, parameters, left) {
   let waiting = true;
   async function draw() {
     const { report, body } = await loadFindings(parameters, left);
-    waiting = report.total === null && !report.not_run;
+    waiting = isAwaited(report);
     document.title = `${report.title} · Weft`;
     const up = html("p", {}, html("a", { href: "/reports" }, "← All reports"));
-    fill(main, html("div", { class: "wide stack" }, up, reportHeading("h1", report), ...body));
+    const { pending_records } = report;
+    const later = pending_records && `This leaves out ${plural(pending_records, "record")} that came later.`;
+    fill(
+      main,
+      html(
+        "div",
+        { class: "wide stack" },
+        up,
+        reportHeading("h1", report),
+        later ? html("p", { class: "muted" }, later) : null,
+        ...body,
+      ),
+    );
   }
   await draw();
   repeat(async () => waiting && draw(), left);

@@ -11,6 +11,8 @@ import { notePlace, restorePlace } from "./place.js";
  * @typedef {{place?: import("./place.js").Place, values: Record<string, unknown>}} Memory
  */
 
+const mostVisitsKept = 1000;
+
 /** @type {Set<(overlay: ?string) => void>} */
 const overlayListeners = new Set();
 /** @type {() => Promise<boolean>} */
@@ -31,6 +33,7 @@ function saveVisit() {
   if (!drawn) return;
   memory.place = notePlace();
   try {
+    if (sessionStorage.length >= mostVisitsKept) sessionStorage.clear();
     sessionStorage.setItem(visit, JSON.stringify(memory));
   } catch {
     // The storage is full or forbidden. Back then leads to the top of the view.

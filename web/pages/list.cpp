@@ -3,6 +3,13 @@
 #include <utility>
 
 namespace weft::web {
+namespace {
+
+bool has_ended(const std::shared_future<void>& work, Duration patience) {
+  return work.wait_for(patience) == std::future_status::ready;
+}
+
+}  // namespace
 
 PageList::PageList(const std::vector<std::filesystem::path>& directories)
     : readers_(directories.begin(), directories.end()) {
@@ -10,25 +17,32 @@ PageList::PageList(const std::vector<std::filesystem::path>& directories)
   // Both sets of readers must number the records alike, even if state.mdb is damaged.
   for (const CrawlReader& reader : readers_) reader.check_index();
   for (const Shard& shard : shards_) shard.crawl.check_index();
-  update_ = std::async(std::launch::async, [this] { update(); });
+  start_update();
 }
 
 PageList::Snapshot PageList::snapshot(size_t wanted, Duration patience) {
   if (wanted <= version_) return {static_cast<Version>(wanted)};
-  const auto has_ended = [](const std::shared_future<void>& update, Duration wait) {
-    return update.wait_for(wait) == std::future_status::ready;
-  };
-  std::unique_lock lock(update_mutex_);
-  if (has_ended(update_, Duration::zero())) update_ = std::async(std::launch::async, [this] { update(); });
-  const std::shared_future<void> awaited = update_;
-  lock.unlock();
+  const std::shared_future<void> awaited = start_update();
   // An update that has read all its records may still be looking for those that they supersede.
   if (!has_ended(awaited, patience)) return {version_, std::max<uint64_t>(pending_records_, 1)};
   awaited.get();
   return {static_cast<Version>(std::min<size_t>(wanted, version_))};
 }
 
+void PageList::keep_up() {
+  if (Clock::now() >= rested_at_.load()) start_update();
+}
+
+std::shared_future<void> PageList::start_update() {
+  const std::lock_guard lock(update_mutex_);
+  if (!update_.valid() || has_ended(update_, Duration::zero()))
+    update_ = std::async(std::launch::async, [this] { update(); });
+  return update_;
+}
+
 void PageList::update() {
+  constexpr int idle_per_work = 10;
+  const Instant started = Clock::now();
   uint64_t pending = 0;
   for (Shard& shard : shards_) {
     shard.crawl.refresh();
@@ -40,6 +54,8 @@ void PageList::update() {
     drop_superseded(index);
     version_ = table_.size();
   }
+  rested_at_ =
+      Clock::now() + std::min<Duration>(idle_per_work * (Clock::now() - started), std::chrono::seconds(30));
 }
 
 void PageList::add_new_records(size_t index) {

@@ -44,6 +44,9 @@ class PageList {
   // The version `wanted`, or the latest if there is none so high. For the latest it reads the newest records,
   // and waits no longer than `patience`. Throws the Error of a read that fails; the next call tries again.
   Snapshot snapshot(size_t wanted, Duration patience);
+  // Reads the newest records in the background, if it has rested for long enough. Calling this now and then
+  // leaves snapshot() little to wait for.
+  void keep_up();
 
   // Calls `visit` for each URL that the filter takes, whatever its fate. It must not call the list.
   void for_each_url(const PageFilter& filter, Version version, const std::function<void(Place, Fate)>& visit);
@@ -57,6 +60,8 @@ class PageList {
     uint64_t current_rows = 0;
   };
 
+  // Returns the update that is under way, after starting one if there is none.
+  std::shared_future<void> start_update();
   void update();
   void add_new_records(size_t index);
   void drop_superseded(size_t index);
@@ -71,6 +76,7 @@ class PageList {
   PageTable table_;
   std::atomic<Version> version_ = 0;
   std::atomic<uint64_t> pending_records_ = 0;
+  std::atomic<Instant> rested_at_{};
   std::atomic<bool> stopping_ = false;
 
   std::mutex update_mutex_;
