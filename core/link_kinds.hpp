@@ -16,4 +16,12 @@ constexpr bool leads_to_page(const Link& link) {
   return is_navigation(link) || link.cue == LinkCue::translation || ascii::has_token(link.rel, "canonical");
 }
 
+// Whether a link element names a file of the kind that a browser or a visitor may ask for, such as a feed.
+// The others name a server to connect to, an API or a vocabulary, where a plain request may rightly fail.
+constexpr bool names_related_file(const Link& link) {
+  const auto kinds = {"alternate", "amphtml", "author", "help", "license", "manifest", "prefetch", "search"};
+  return link.tag == LinkTag::link &&
+         std::ranges::any_of(kinds, [&](const char* kind) { return ascii::has_token(link.rel, kind); });
+}
+
 }  // namespace weft

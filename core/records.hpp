@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/hash.hpp"
+#include "core/link_details.hpp"
 #include "core/outcome.hpp"
 #include "core/time.hpp"
 
@@ -90,6 +91,8 @@ struct Content {
   std::vector<std::string_view> requisites;  // URLs needed to show the page; found only when asked for.
   std::string_view outline;                  // The structure of the text, as content/outline.hpp encodes it.
   std::vector<Item> items;
+  std::vector<Media> media;  // Found only when asked for.
+  LinkDetails link_details;
   bool operator==(const Content&) const = default;
 };
 

@@ -23,6 +23,7 @@ struct ScopeSettings {
   ScopeMode mode = ScopeMode::site;
   std::vector<std::string> include;
   std::vector<std::string> exclude;
+  std::vector<std::string> exclude_outside;
   std::vector<std::string> block;               // Canonical domains, from `block` and a short `block_file`.
   std::shared_ptr<const BlockList> block_list;  // A long `block_file`, or null.
   bool sitemaps = true;
@@ -111,6 +112,7 @@ struct ClusterSettings {
 
 struct Settings {
   std::filesystem::path output = "crawl";
+  std::vector<std::string> folders;
   ScopeSettings scope;
   PolitenessSettings politeness;
   FetchSettings fetch;

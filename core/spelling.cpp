@@ -5,9 +5,7 @@
 #include "core/ascii.hpp"
 
 namespace weft {
-namespace {
 
-// Levenshtein distance, with a swap of two neighbours counted as one edit.
 size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<size_t> row(b.size() + 1), above = row, two_above = row;
   std::iota(row.begin(), row.end(), size_t{0});
@@ -23,8 +21,6 @@ size_t edit_distance(std::string_view a, std::string_view b) {
   }
   return row.back();
 }
-
-}  // namespace
 
 std::optional<std::string> nearest_word(std::string_view typed, const std::vector<std::string>& candidates) {
   const std::string word = ascii::lowered(typed.substr(0, 100));

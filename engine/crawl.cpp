@@ -26,13 +26,13 @@ struct Crawl::State {
 };
 
 Crawl::Crawl(const Config& config) : state_(std::make_unique<State>(config.settings)) {
-  if (config.seeds.empty())
-    throw UsageError("there is nothing to crawl: give a URL, --seeds FILE, or `seeds` in a config");
+  if (config.seeds.empty() && config.settings.folders.empty())
+    throw UsageError("there is nothing to crawl: give a URL, a folder, --seeds FILE, or `seeds` in a config");
   const CrawlDirectory& directory = state_->directory;
   state_->lock.emplace(CrawlStore::create(directory, [&] {
     block_copy::keep(directory, state_->settings.scope);
     settings_file::write(directory, config.stored);
-    inbox::post(directory, config.seeds);
+    inbox::post(directory, all_seeds(config));
   }));
   state_->is_new = true;
 }

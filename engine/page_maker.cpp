@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "core/special_urls.hpp"
 #include "core/text.hpp"
 #include "engine/requests.hpp"
 #include "frontier/health/blame.hpp"
+#include "frontier/rules/decoy.hpp"
 #include "frontier/rules/redirect.hpp"
 #include "frontier/rules/revisit.hpp"
 #include "parser/sitemap.hpp"
@@ -34,6 +36,7 @@ void reset(Content& content) {
 
 PageMaker::PageMaker(const Pipeline& pipeline, std::function<bool()> is_cancelled)
     : settings_(pipeline.settings),
+      rules_(pipeline.rules),
       extraction_(pipeline.extraction),
       pass_(pipeline.pass),
       reader_(settings_, std::move(is_cancelled)),
@@ -90,8 +93,11 @@ void PageMaker::add(Fetched fetched) {
 FetchResult PageMaker::describe(const FetchJob& job, const Response& response) {
   FetchResult result{.bytes = page_.bytes.value_or(0), .asked_at = response.started_at};
   const bool is_redirect = page_.outcome == Outcome::redirect;
-  result.withdrawn = job.provenance->url_guessed && page_.content.links.empty() && child_sitemaps_.empty();
-  if (settings_.scope.cut_traps && kind_ == RecordKind::page)
+  const bool found_nothing = job.purpose == Purpose::sitemap
+                                 ? page_.content.links.empty() && child_sitemaps_.empty()
+                                 : !is_answer_to_decoy(page_) || !is_good(page_.outcome);
+  result.withdrawn = job.provenance->url_guessed && found_nothing;
+  if (settings_.scope.cut_traps && kind_ == RecordKind::page && !is_folder_url(job.url))
     result.value = value_of(page_, reading_ == Reading::html);
   result.extraction = extraction_.extraction_of(page_);
   result.extracted = tally_extraction(page_);
@@ -203,6 +209,7 @@ std::vector<LinkBatch> PageMaker::find_urls(const FetchJob& job, const Response&
   } else {
     all.push_back(
         filter_.links_of_page(page_, *job.provenance, brings_cookies(response, job.url, *job.provenance)));
+    if (settings_.scope.check_links) all.push_back(decoy_beside(page_, rules_));
   }
   std::erase_if(all, [](const LinkBatch& batch) { return batch.candidates.empty(); });
   return all;

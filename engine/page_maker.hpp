@@ -30,6 +30,7 @@ class PageMaker {
   std::string_view keep(std::string text) { return kept_.emplace_back(std::move(text)); }
 
   const Settings& settings_;
+  const CrawlRules& rules_;
   const ExtractionRules& extraction_;
   const uint32_t pass_;
   ContentDecoder decoder_;

@@ -48,12 +48,13 @@ WantedBodies wanted_bodies(const FetchJob& job, const Settings& settings) {
   return settings.scope.requisites ? WantedBodies::markup_and_styles : WantedBodies::markup;
 }
 
-// A 304 is of no use if the body was never archived, was never searched for requisites, lost its text, or
-// was read under other rules.
+// A 304 is of no use if the body was never archived, was never searched for requisites or ids, lost its text,
+// or was read under other rules.
 bool needs_body(const FetchJob& job, const PreviousFetch& previous, const Settings& settings,
                 const ExtractionRules& extraction) {
   return (settings.store.warc && previous.archive_digest.empty()) ||
          (settings.scope.requisites && !previous.requisites_sought) ||
+         (settings.scope.check_links && previous.lacks_link_details) ||
          (settings.store.text && previous.text_dropped) ||
          extraction.digest_for(job.url, job.purpose, previous.body_kind) != previous.extraction.rules;
 }

@@ -46,7 +46,7 @@ void store_changed_config(const CrawlDirectory& directory, const Config& config,
   block_copy::keep(directory, scope);
   settings_file::write(directory, config.stored);
   block_copy::remove_others(directory, scope);
-  if (!config.seeds.empty()) inbox::post(directory, config.seeds);
+  if (const SeedList seeds = all_seeds(config); !seeds.empty()) inbox::post(directory, seeds);
 }
 
 }  // namespace weft

@@ -33,7 +33,11 @@ void cut_short(Page& page, Outcome outcome, Truncation truncation, std::string_v
 
 BodyReader::BodyReader(const Settings& settings, std::function<bool()> is_cancelled)
     : settings_(settings),
-      parser_({settings.parser.engine, true, settings.scope.requisites, settings.politeness.agent}),
+      parser_({.engine = settings.parser.engine,
+               .requisites = settings.scope.requisites,
+               .agent = settings.politeness.agent,
+               .media = settings.scope.check_links,
+               .link_details = settings.scope.check_links}),
       items_(settings.items) {
   if (settings.parser.pdf) pdf_.emplace(settings.fetch.timeout, std::move(is_cancelled));
 }

@@ -13,6 +13,8 @@ struct ParseOptions {
   bool text = true;
   bool requisites = false;
   std::string agent = "weft";  // <meta name=AGENT> counts as meta robots too.
+  bool media = false;
+  bool link_details = false;
 };
 
 struct ParseReport {

@@ -1,1 +1,1 @@
-weft_room(reports USES parser store LIBRARIES Boost::json)
+weft_room(reports USES parser store LIBRARIES Boost::headers Boost::json PkgConfig::icu-uc PkgConfig::re2)

@@ -26,32 +26,37 @@ class Grouping {
 
   void add(const Finding& finding) {
     const uint64_t key = finding.group != 0 ? finding.group : hash64(finding.target, hash64(finding.problem));
-    add_.run(static_cast<int64_t>(key), finding.target, finding.problem, finding.page, finding.note);
+    add_.run(static_cast<int64_t>(key), finding.target, finding.problem, finding.page, finding.note,
+             finding.kind);
   }
 
-  // Returns the number of entries.
-  uint64_t finish(const std::string& entries, const std::string& places) {
+  void finish(Section& section) {
+    const std::string entries = table_of(section, "entries");
+    const std::string places = table_of(section, "places");
     // A page that has a finding twice is listed once. With min(), SQLite takes the other columns from that
     // row.
     database_.execute(fmt::format(R"(
       CREATE TABLE {1} AS
         SELECT key, min(rowid) AS number, page, note FROM findings GROUP BY key, page ORDER BY key, page;
       CREATE TABLE {0} AS
-        SELECT target, problem, pages, first_place
+        SELECT target, problem, kind, pages, first_place
         FROM (SELECT min(number) AS number, sum(page != '') AS pages, max(rowid) + 1 - sum(page != '') AS first_place
               FROM {1} GROUP BY key ORDER BY 1) CROSS JOIN findings ON findings.rowid = number
         ORDER BY pages DESC, number)",
                                   entries, places));
-    Statement count = database_.prepare("SELECT count(*) FROM " + entries);
-    count.next();
-    return count.integer(0);
+    Statement kinds = database_.prepare(
+        fmt::format("SELECT kind, count(*) FROM {} GROUP BY kind ORDER BY 2 DESC, 1", entries));
+    while (kinds.next()) {
+      section.entries += kinds.integer(1);
+      if (!kinds.bytes(0).empty()) section.kinds.emplace_back(kinds.bytes(0), kinds.integer(1));
+    }
   }
 
  private:
   static Statement make_tables(Sqlite& database) {
     database.execute(
-        "DROP TABLE IF EXISTS findings; CREATE TABLE findings (key, target, problem, page, note)");
-    return database.prepare("INSERT INTO findings VALUES (?, ?, ?, ?, ?)");
+        "DROP TABLE IF EXISTS findings; CREATE TABLE findings (key, target, problem, page, note, kind)");
+    return database.prepare("INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?)");
   }
 
   Sqlite& database_;
@@ -60,7 +65,7 @@ class Grouping {
 
 }  // namespace
 
-Audit::Audit(const Source& source, std::vector<Report> reports) {
+Audit::Audit(const Source& source, std::vector<Report> reports) : subject_(source.survey().subject()) {
   for (Report& report : reports) {
     Section& section = sections_.emplace_back(Section{std::move(report)});
     try {
@@ -69,6 +74,8 @@ Audit::Audit(const Source& source, std::vector<Report> reports) {
       section.not_run = lack.what();
     }
   }
+  // Reading needs little memory, and a server may keep many audits.
+  database_.execute("DROP TABLE IF EXISTS findings; COMMIT; PRAGMA cache_size = -1024; PRAGMA shrink_memory");
 }
 
 void Audit::fill(Section& section, const Source& source) {
@@ -80,7 +87,7 @@ void Audit::fill(Section& section, const Source& source) {
     grouping.add(report.describe(row));
     ++section.rows;
   });
-  section.entries = grouping.finish(table_of(section, "entries"), table_of(section, "places"));
+  grouping.finish(section);
 }
 
 const Section* Audit::section(std::string_view name) const {

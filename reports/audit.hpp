@@ -1,6 +1,7 @@
 #pragma once
 
 #include "reports/report.hpp"
+#include "reports/site_survey.hpp"
 #include "store/export/bulk_database.hpp"
 
 namespace weft::reports {
@@ -24,6 +25,11 @@ struct Section {
   uint64_t rows = 0;
   uint64_t entries = 0;
   std::string not_run;  // Why the crawl lacks what the report needs, if it does.
+  // How many entries there are of each Finding::kind, the commonest first. It is empty if they have none.
+  std::vector<std::pair<std::string, uint64_t>> kinds;
+
+  // The figure for a heading: pages or URLs, as the report's unit says.
+  uint64_t count() const { return report.unit == Unit::page ? rows : entries; }
 };
 
 // A stretch of a list, counted from 0.
@@ -39,6 +45,7 @@ class Audit {
   // Runs every report, which takes about a minute for a million pages. Throws Error.
   explicit Audit(const Source& source, std::vector<Report> reports = all_reports());
 
+  const Subject& subject() const { return subject_; }
   // One for each report, in order of severity, with those that found nothing too.
   const std::vector<Section>& sections() const { return sections_; }
   // Returns null if no report has this name.
@@ -56,6 +63,7 @@ class Audit {
   void fill(Section& section, const Source& source);
 
   mutable BulkDatabase database_;
+  Subject subject_;
   std::vector<Section> sections_;
 };
 

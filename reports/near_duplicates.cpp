@@ -38,7 +38,7 @@ struct SharedBand {
 ExternalSorter<KeyedBand> sketch_pages(const Source& source) {
   ExternalSorter<KeyedBand> bands;
   bool any_page = false;
-  scan_documents(source, [&](const Page& page) {
+  scan_indexable(source, [&](const Page& page) {
     any_page = true;
     if (page.content.text.empty()) return;
     const MinHash sketch(page.content.text);
@@ -150,7 +150,7 @@ void group_pages(const Source& source, ExternalSorter<SharedBand> shared, Sqlite
     const auto hash = static_cast<int64_t>(page.content_hash.value_or(Hash128()).low);
     add.run(member.group, member.percent_alike, hash, page.url, text_cell(page.content.title));
   };
-  scan_documents(source, place, "Grouping pages");
+  scan_indexable(source, place, "Grouping pages");
 }
 
 void find_near_duplicates(const Source& source, const RowVisitor& visit) {
@@ -173,7 +173,7 @@ void find_near_duplicates(const Source& source, const RowVisitor& visit) {
 
 Finding describe_near_duplicate(Cells row) {
   return {.target = cell_text(row[4]),
-          .problem = "nearly the same text",
+          .problem = "(nearly the same text)",
           .page = cell_text(row[3]),
           .group = std::get<int64_t>(row[0])};
 }

@@ -6,6 +6,7 @@
 #include "reports/external_sorter.hpp"
 #include "reports/report.hpp"
 #include "reports/responses.hpp"
+#include "reports/site_survey.hpp"
 #include "store/export/bulk_database.hpp"
 
 namespace weft::reports {
@@ -14,7 +15,8 @@ namespace {
 // Sorts the URLs that sitemaps list and those that pages link to, and keeps what is only among the first.
 class Orphans {
  public:
-  explicit Orphans(const Source& source) : responses_(source, database_) {
+  explicit Orphans(const Source& source) : responses_(source.responses()) {
+    const SiteSurvey& survey = source.survey();
     database_.execute("CREATE TABLE listed (key, url, sitemap)");
     Statement add = database_.prepare("INSERT INTO listed VALUES (?, ?, ?)");
     bool any = false;
@@ -22,7 +24,9 @@ class Orphans {
       if (record.kind != RecordKind::sitemap) return;
       for (const Link& link : record.page.content.links) {
         any = true;
-        if (UrlView(link.url).target() == "/") continue;  // Visitors start at a home page.
+        // Visitors start at a home page, and the links to another site's pages are not known.
+        if (UrlView(link.url).target() == "/" || names_not_found_page(link.url) || !survey.is_own(link.url))
+          continue;
         const int64_t key = url_key(link.url);
         add.run(key, link.url, record.page.url);
         listed_.add(key);
@@ -69,7 +73,7 @@ class Orphans {
   }
 
   BulkDatabase database_;
-  Responses responses_;
+  Responses& responses_;
   ExternalSorter<int64_t> linked_;
   KeyFilter listed_;
   // A cache that saves sorting each repeat of a link, as in a site's menu.
@@ -85,8 +89,7 @@ void list_orphans(const Source& source, const RowVisitor& visit) {
 }
 
 Finding describe_orphan(Cells row) {
-  return {
-      .target = cell_text(row[1]), .problem = "lists pages that nothing links to", .page = cell_text(row[0])};
+  return {.problem = "linked from no other page", .page = cell_text(row[0])};
 }
 
 }  // namespace
@@ -94,7 +97,7 @@ Finding describe_orphan(Cells row) {
 Report orphans() {
   return {.name = "orphans",
           .title = "Orphan pages",
-          .explanation = "A sitemap lists these pages, but a visitor can't reach them by any link.",
+          .explanation = "These are in a sitemap or in the folder, but no link leads a visitor to them.",
           .columns = {{"url"}, {"sitemap"}},
           .find = list_orphans,
           .describe = describe_orphan};

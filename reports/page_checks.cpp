@@ -9,7 +9,7 @@ void find_missing_or_repeated(const Source& source, const RowVisitor& visit) {
   BulkDatabase database;
   database.execute("CREATE TABLE texts (url, text)");
   Statement add = database.prepare("INSERT INTO texts VALUES (?, ?)");
-  scan_documents(source, [&](const Page& page) { add.run(page.url, text_cell(page.content.*field)); });
+  scan_indexable(source, [&](const Page& page) { add.run(page.url, text_cell(page.content.*field)); });
   database.prepare("SELECT 'missing', NULL, url, NULL FROM texts WHERE text IS NULL ORDER BY url")
       .for_each_row(visit);
   database
@@ -31,12 +31,24 @@ void find_missing_alt(const Source& source, const RowVisitor& visit) {
   });
 }
 
+void find_missing_h1(const Source& source, const RowVisitor& visit) {
+  scan_indexable(source, [&](const Page& page) {
+    if (std::ranges::count(page.content.headings, 1, &Heading::level) == 0)
+      visit(std::to_array<Cell>({page.url, text_cell(page.content.title)}));
+  });
+}
+
+Finding describe_missing_h1(Cells row) { return {.problem = "no h1 element", .page = cell_text(row[0])}; }
+
 std::vector<Column> text_columns(std::string_view field) {
   return {{"problem"}, {"pages", CellType::integer}, {"url"}, {field}};
 }
 
 Finding describe_text(Cells row) {
-  return {.target = cell_text(row[3]), .problem = cell_text(row[0]), .page = cell_text(row[2])};
+  const std::string problem = cell_text(row[0]);
+  return {.target = cell_text(row[3]),
+          .problem = problem == "missing" ? "missing or empty" : "(repeated)",
+          .page = cell_text(row[2])};
 }
 
 Finding describe_missing_alt(Cells row) { return {.target = cell_text(row[1]), .page = cell_text(row[0])}; }
@@ -62,6 +74,15 @@ Report descriptions() {
           .describe = describe_text};
 }
 
+Report missing_h1() {
+  return {.name = "h1",
+          .title = "Missing top headings",
+          .explanation = "An h1 element tells screen readers and search engines what a page is about.",
+          .columns = {{"url"}, {"title"}},
+          .find = find_missing_h1,
+          .describe = describe_missing_h1};
+}
+
 Report missing_alt() {
   return {
       .name = "alt",
@@ -69,7 +90,8 @@ Report missing_alt() {
       .explanation = "Screen readers read an image's alt attribute aloud. A decoration needs an empty one.",
       .columns = {{"page"}, {"url"}},
       .find = find_missing_alt,
-      .describe = describe_missing_alt};
+      .describe = describe_missing_alt,
+      .unit = Unit::target};
 }
 
 }  // namespace weft::reports

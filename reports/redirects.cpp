@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "core/special_urls.hpp"
 #include "reports/report.hpp"
 #include "reports/responses.hpp"
 #include "store/export/bulk_database.hpp"
@@ -17,13 +18,19 @@ std::string json_list(const std::vector<std::string>& urls) {
   return list + ']';
 }
 
+// No link leads to a decoy, and it is only Weft that sends a folder's "index.html" on to its directory.
+bool is_made_up(const Page& redirect) {
+  return is_decoy(redirect.url) ||
+         (is_folder_url(redirect.url) && redirect.redirect_to.size() < redirect.url.size());
+}
+
 void list_redirects(const Source& source, const RowVisitor& visit) {
   BulkDatabase database;
-  Responses responses(source, database);
+  Responses& responses = source.responses();
   database.execute("CREATE TABLE redirects (url, status)");
   Statement add = database.prepare("INSERT INTO redirects VALUES (?, ?)");
   source.scan([&](const Record& record) {
-    if (record.kind == RecordKind::page && !record.page.redirect_to.empty())
+    if (record.kind == RecordKind::page && !record.page.redirect_to.empty() && !is_made_up(record.page))
       add.run(record.page.url, status_cell(record.page.status));
   });
   database.prepare("SELECT * FROM redirects ORDER BY url").for_each_row([&](Cells row) {
@@ -56,7 +63,7 @@ Report redirects() {
                       {"chain", CellType::json}},
           .find = list_redirects,
           .describe = describe_redirect,
-          .lists_other_sites = true};
+          .unit = Unit::link};
 }
 
 }  // namespace weft::reports

@@ -1,3 +1,4 @@
+#include "reports/links/verdict.hpp"
 #include "reports/report.hpp"
 
 namespace weft::reports {
@@ -14,7 +15,8 @@ void list_faulty_sitemaps(const Source& source, const RowVisitor& visit) {
 
 Finding describe_sitemap(Cells row) {
   const std::string error = cell_text(row[4]);
-  return {cell_text(row[0]), error.empty() ? "status " + cell_text(row[1]) : error};
+  const auto* const status = std::get_if<int64_t>(&row[1]);
+  return {cell_text(row[0]), error.empty() && status != nullptr ? status_words(*status) : error};
 }
 
 }  // namespace
@@ -27,7 +29,8 @@ Report sitemaps() {
           .columns =
               {{"url"}, {"status", CellType::integer}, {"outcome"}, {"pages", CellType::integer}, {"error"}},
           .find = list_faulty_sitemaps,
-          .describe = describe_sitemap};
+          .describe = describe_sitemap,
+          .unit = Unit::link};
 }
 
 }  // namespace weft::reports

@@ -5,9 +5,9 @@
 
 #include <algorithm>
 
-#include "core/domain.hpp"
 #include "core/error.hpp"
-#include "core/url.hpp"
+#include "reports/responses.hpp"
+#include "reports/site_survey.hpp"
 
 namespace weft::reports {
 
@@ -28,22 +28,14 @@ bool Source::ignores(std::string_view url) const {
   });
 }
 
-void Source::learn_own_hosts() const {
-  if (own_hosts_) return;
-  CompactHashSet hosts;
-  scan([&](const Record& record) {
-    const Purpose purpose = record.kind == RecordKind::skipped ? record.skipped.purpose : record.page.purpose;
-    if (purpose == Purpose::page || purpose == Purpose::domain_root)
-      hosts.insert(hash64(without_www(UrlView(record.url()).host())));
-  });
-  own_hosts_ = std::move(hosts);
+const SiteSurvey& Source::survey() const {
+  if (!survey_) survey_ = std::make_unique<SiteSurvey>(*this);
+  return *survey_;
 }
 
-bool Source::is_own(std::string_view url) const {
-  for (std::string_view host = UrlView(url).host();; host.remove_prefix(host.find('.') + 1)) {
-    if (own_hosts_.value().contains(hash64(host))) return true;
-    if (host.find('.') == std::string_view::npos) return false;
-  }
+Responses& Source::responses() const {
+  if (!responses_) responses_ = std::make_unique<Responses>(*this);
+  return *responses_;
 }
 
 void Source::scan(const RecordVisitor& visit, std::string_view step) const {

@@ -2,7 +2,6 @@
 
 #include <memory>
 
-#include "core/compact_hash_set.hpp"
 #include "store/export/selection.hpp"
 
 namespace re2 {
@@ -10,6 +9,9 @@ class RE2;
 }
 
 namespace weft::reports {
+
+class Responses;
+class SiteSurvey;
 
 // Which findings to leave out.
 struct Filter {
@@ -39,17 +41,18 @@ class Source {
 
   bool ignores(std::string_view url) const;
   bool is_internal_only() const { return internal_only_; }
-  // Scans the crawl for what is_own() needs, unless that has been done.
-  void learn_own_hosts() const;
-  // Whether the crawl wanted pages of the canonical URL's host, or of a domain above it.
-  bool is_own(std::string_view url) const;
+
+  // Each is made by a scan at its first use, which must therefore not come during another scan.
+  const SiteSurvey& survey() const;
+  Responses& responses() const;
 
  private:
   Shards shards_;
   OnProgress on_progress_;
   std::vector<std::unique_ptr<re2::RE2>> ignored_;
   bool internal_only_;
-  mutable std::optional<CompactHashSet> own_hosts_;
+  mutable std::unique_ptr<SiteSurvey> survey_;
+  mutable std::unique_ptr<Responses> responses_;
 };
 
 }  // namespace weft::reports

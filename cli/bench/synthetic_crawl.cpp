@@ -43,12 +43,7 @@ std::vector<uint8_t> records_by_page(const std::filesystem::path& output, const 
 }  // namespace
 
 SyntheticCrawl::SyntheticCrawl(const synthetic::WebOptions& options)
-    : web_(options), scratch_(make_temporary_directory("weft-synthetic")) {}
-
-SyntheticCrawl::~SyntheticCrawl() {
-  std::error_code ignored;
-  std::filesystem::remove_all(scratch_, ignored);
-}
+    : web_(options), scratch_("weft-synthetic") {}
 
 Config SyntheticCrawl::config(const std::filesystem::path& output,
                               const std::vector<std::string>& overrides) const {
@@ -60,12 +55,12 @@ allow_addresses = ["127.0.0.0/8"]
 )",
                                  web_.dns_server());
   if (web_.layout().tls) {
-    replace_file(scratch_ / "root.pem", web_.root_certificate());
+    replace_file(scratch_.path() / "root.pem", web_.root_certificate());
     toml += "ca_file = \"root.pem\"\n";
   }
-  replace_file(scratch_ / "synthetic.toml", toml);
-  Config made = load_config({scratch_ / "synthetic.toml", overrides}, warn);
-  made.settings.output = output.empty() ? scratch_ / "crawl" : output;
+  replace_file(scratch_.path() / "synthetic.toml", toml);
+  Config made = load_config({scratch_.path() / "synthetic.toml", overrides}, warn);
+  made.settings.output = output.empty() ? scratch_.path() / "crawl" : output;
   made.seeds = web_.front_pages();
   return made;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cli/temporary_directory.hpp"
 #include "engine/config/config.hpp"
 #include "synthetic/web.hpp"
 
@@ -10,7 +11,6 @@ class SyntheticCrawl {
  public:
   explicit SyntheticCrawl(const synthetic::WebOptions& options);
   SyntheticCrawl(const SyntheticCrawl&) = delete;
-  ~SyntheticCrawl();
 
   const synthetic::Web& web() const { return web_; }
 
@@ -24,7 +24,7 @@ class SyntheticCrawl {
 
  private:
   synthetic::Web web_;
-  std::filesystem::path scratch_;
+  TemporaryDirectory scratch_;
 };
 
 }  // namespace weft::cli

@@ -6,11 +6,7 @@ namespace weft::cli {
 namespace {
 
 int crawl(const Arguments& arguments) {
-  Config config =
-      load_config({arguments.text("--config"), arguments.list("--set"), setting_flags(arguments)}, warn);
-  if (arguments.has("--output")) config.settings.output = output_directory(arguments);
-  if (arguments.has("URL") || arguments.has("--seeds")) config.seeds = seeds_from(arguments);
-
+  Config config = new_crawl_config(arguments);
   const SignalGuard signals;
   Crawl made(config);
   config = {};  // Frees the seeds, which may be many and are on disk now.
@@ -22,11 +18,10 @@ int crawl(const Arguments& arguments) {
 Command crawl_command() {
   return {"crawl", "Crawl from some seeds into a new directory",
           with_setting_parameters(
-              {{.name = "URL", .help = "A seed; seeds given here replace the config's", .repeated = true},
-               {.name = "--config",
-                .value = "FILE",
-                .help = "Settings in TOML; flags beat the file",
-                .letter = 'c'},
+              {{.name = "URL",
+                .help = "A seed, or a folder of HTML files; seeds given here replace the config's",
+                .repeated = true},
+               config_parameter(),
                seeds_parameter(),
                {.name = "--output",
                 .value = "DIR",

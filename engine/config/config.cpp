@@ -8,6 +8,8 @@
 #include <utility>
 
 #include "core/ascii.hpp"
+#include "core/folders.hpp"
+#include "core/special_urls.hpp"
 #include "engine/config/keys.hpp"
 
 namespace weft {
@@ -109,6 +111,10 @@ Config load_config(const ConfigSources& sources, const Warn& warn) {
   if (!sources.file.empty()) given.assign(config::read_toml_file(sources.file));
   for (const std::string& assignment : sources.overrides) given.assign(config::read_override(assignment));
   for (const auto& [flag, assignment] : sources.flags) given.assign(config::read_flag(flag, assignment));
+  for (const std::string& assignment : sources.defaults) {
+    if (Value value = config::read_override(assignment); given.find(value.key) == nullptr)
+      given.assign(std::move(value));
+  }
   for (const Key& key : keys) {
     if (const Value* value = given.find(key.name)) key.read(*value);
   }
@@ -121,6 +127,15 @@ Config load_config(const ConfigSources& sources, const Warn& warn) {
   block.erase(std::unique(block.begin(), block.end()), block.end());
   draft.settings.output = std::filesystem::absolute(draft.settings.output);
   return {std::move(draft.settings), std::move(draft.seeds), std::move(stored)};
+}
+
+SeedList all_seeds(const Config& config) {
+  SeedList seeds = config.seeds;
+  for (const Folder& folder : name_folders(config.settings.folders)) {
+    if (!index_file_in(folder.path).empty()) seeds.push_back({folder.url("/")});
+    seeds.push_back({folder.url(folder_list_path)});
+  }
+  return seeds;
 }
 
 }  // namespace weft

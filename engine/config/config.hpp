@@ -12,6 +12,7 @@ struct ConfigSources {
   std::vector<std::string> overrides;  // KEY=VALUE, applied in order over the file.
   // Flags such as --delay, each with the KEY=VALUE that it stands for.
   std::vector<std::pair<std::string, std::string>> flags;
+  std::vector<std::string> defaults;  // KEY=VALUE, for the keys that none of the above sets.
 };
 
 struct Config {
@@ -28,6 +29,9 @@ using Warn = std::function<void(const std::string&)>;
 
 // Throws UsageError, naming the file, line and key.
 Config load_config(const ConfigSources& sources, const Warn& warn);
+
+// The config's seeds, followed by those of its folders: each one's home page, and the list of its files.
+SeedList all_seeds(const Config& config);
 
 // Reads a seed as a user types it: a URL or a bare domain.
 std::optional<Seed> parse_seed(std::string_view text);

@@ -47,9 +47,23 @@ std::string read_cluster_name(const Value& value) {
   return value.scalar;
 }
 
+// Whether the folder exists is only asked when a crawl runs, since its records can be read without it.
+std::string read_folder(const Value& value) {
+  if (value.text().empty()) value.refuse("takes the name of a folder");
+  std::error_code unreadable;
+  const std::filesystem::path path = weakly_canonical(absolute(value.path()), unreadable);
+  if (unreadable) value.refuse(excerpt(value.scalar) + " can't be read: " + unreadable.message());
+  return path.has_filename() ? path : path.parent_path();
+}
+
 void read_seeds(const Value& value, Draft& draft) {
   for (const Value* item : value.list()) {
     const SeedReading reading = read_seed(item->text());
+    if (std::error_code missing;
+        !reading.seed && !item->scalar.empty() && is_directory(item->path(), missing)) {
+      draft.settings.folders.push_back(read_folder(*item));
+      continue;
+    }
     if (!reading.seed) item->refuse(excerpt(item->scalar) + " " + std::string(reading.problem));
     if (reading.had_credentials) draft.warn(item->place() + ": " + reading.remark());
     draft.seeds.push_back(*reading.seed);
@@ -96,12 +110,14 @@ std::vector<Key> bind_keys(Draft& draft) {
       unstored_key("seeds", draft, read_seeds),
       unstored_key("seeds_file", draft, read_seeds_file),
       unstored_key("output", draft, read_output),
+      list_key("folders", draft.settings.folders, read_folder),
       secret_key("access", draft.settings.access, read_access),
       items_key(draft.settings.items),
 
       choice_key("scope.mode", scope.mode, {"prefix", "host", "site", "any", "walk"}),
       list_key("scope.include", scope.include, read_pattern),
       list_key("scope.exclude", scope.exclude, read_pattern),
+      list_key("scope.exclude_outside", scope.exclude_outside, read_pattern),
       list_key("scope.block", scope.block, read_blocked_domain),
       block_file_key(draft),
       flag_key("scope.sitemaps", scope.sitemaps),

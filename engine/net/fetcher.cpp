@@ -4,6 +4,7 @@
 
 #include <boost/asio/post.hpp>
 
+#include "core/special_urls.hpp"
 #include "engine/net/transfer.hpp"
 
 namespace weft {
@@ -19,6 +20,7 @@ using Abandonables = std::unordered_map<uint64_t, Abandonable>;
 // NOLINTBEGIN(performance-unnecessary-value-param): a coroutine outlives its caller's arguments.
 net::Awaitable<> run_resolve(net::Client& client, std::string url, std::function<void(Resolution)> done) {
   co_await net::asio::post(client.executor, net::use_nothrow_awaitable);
+  if (is_folder_url(url)) co_return done({});
   Resolution resolution = co_await client.connector.resolve(std::move(url));
   done(std::move(resolution));
 }
@@ -27,6 +29,11 @@ net::Awaitable<> run_fetch(net::Client& client, Abandonables& abandonables, Requ
                            std::function<void(Response)> done) {
   co_await net::asio::post(client.executor, net::use_nothrow_awaitable);
   const std::optional<uint64_t> handle = request.handle;
+  if (is_folder_url(request.url)) {
+    if (handle) abandonables.erase(*handle);
+    if (request.max_body_bytes == 0) request.max_body_bytes = client.context.fetch.max_body_bytes;
+    co_return done(client.context.folders.answer(request));
+  }
   net::Transfer transfer(client, std::move(request));
   if (handle) {
     co_await net::asio::this_coro::throw_if_cancelled(false);  // A cancelled wait ends as a time-out.

@@ -31,6 +31,7 @@ NetContext::State::State(const Settings& settings)
       proxies(fetch.proxy, [](const char* name) { return std::getenv(name); }),
       file_cookies(fetch.cookie_file.empty() ? std::vector<net::Cookie>()
                                              : net::read_cookie_file(fetch.cookie_file)),
+      folders(settings.folders),
       tls(fetch.ca_file) {}
 
 NetContext::NetContext(const Settings& settings) : state_(std::make_unique<State>(settings)) {}

@@ -4,6 +4,7 @@
 #include "engine/net/cookies/cookie.hpp"
 #include "engine/net/dns/system_dns.hpp"
 #include "engine/net/fetcher.hpp"
+#include "engine/net/folder/folder_server.hpp"
 #include "engine/net/http/access.hpp"
 #include "engine/net/proxy/proxy.hpp"
 #include "engine/net/tls/tls_context.hpp"
@@ -20,6 +21,7 @@ struct NetContext::State {
   const net::Access access;
   const net::ProxyRules proxies;
   const std::vector<net::Cookie> file_cookies;
+  const net::FolderServer folders;
   net::SystemDns dns;
   net::TlsContext tls;
 };

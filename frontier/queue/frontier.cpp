@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/special_urls.hpp"
 #include "frontier/queue/host_memory.hpp"
 #include "frontier/rules/revisit.hpp"
 #include "frontier/rules/seed_redirect.hpp"
@@ -217,6 +218,7 @@ void Frontier::learn_from(FetchResult& result) {
 void Frontier::withdraw(const FetchJob& job) {
   admission_.withdraw(job);
   dispatcher_.job_ended(job);
+  if (job.charge == Charge::paid) budget_grew_ |= budget_.give(1);
 }
 
 void Frontier::close(const FetchJob& job, RecordId id, const Tally& tally) {
@@ -322,7 +324,7 @@ void Frontier::handle(const Reference& reference) { host_memory::remember(store_
 void Frontier::handle(RobotsHop& hop) {
   const UrlView url(hop.url);
   std::string host(url.host());
-  if (rules_.blocks(host)) {
+  if (rules_.blocks(host) || is_folder_host(host)) {
     RobotsHopResult result{std::move(hop),
                            {RobotsReply::Kind::unavailable, "robots.txt redirects to a blocked domain"}};
     handle(result);

@@ -34,8 +34,9 @@ enum RescanTag : uint8_t {
 // makes every crawl rescan once.
 uint64_t digest_of(const Settings& settings) {
   const ScopeSettings& scope = settings.scope;
-  const uint64_t seed = (scope.skip_actions ? 0 : 1) + (settings.parser.pdf ? 2 : 0) +
-                        (scope.block_list ? hash64(scope.block_list->name) : 0);
+  uint64_t seed = (scope.skip_actions ? 0 : 1) + (settings.parser.pdf ? 2 : 0) +
+                  (scope.block_list ? hash64(scope.block_list->name) : 0);
+  for (const std::string& pattern : scope.exclude_outside) seed = hash64(pattern, seed);
   return hash64(
       fmt::format("{} {} {} {} {} {} {} {} {} {}\n{}\n\n{}\n\n{}\n\n{}", static_cast<int>(scope.mode),
                   scope.cut_traps, scope.sitemaps, scope.check_links, scope.requisites,
@@ -226,7 +227,7 @@ std::optional<Offer> Rescan::offer_for(const Skipped& skipped) const {
       // The link's label may have been the reason, and a record does not keep that either.
       return only_if(is_for(reconsidering) && !rules_.settings().skip_actions, Offer::reconsider);
     case SkipReason::nofollow:
-      return only_if(is_for(reconsidering) && !rules_.obeys_robots(), Offer::reconsider);
+      return only_if(is_for(reconsidering) && !rules_.obeys_nofollow(), Offer::reconsider);
     case SkipReason::depth:
     case SkipReason::excluded:
     case SkipReason::host_budget:

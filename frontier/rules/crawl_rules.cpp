@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/domain.hpp"
+#include "core/special_urls.hpp"
 #include "frontier/rules/actions.hpp"
 #include "frontier/rules/traps.hpp"
 #include "store/block_copy.hpp"
@@ -25,6 +26,7 @@ CrawlRules::CrawlRules(const Settings& settings)
       scope_(settings_.mode, has_any_login()),
       include_(settings_.include),
       exclude_(settings_.exclude),
+      exclude_outside_(settings_.exclude_outside),
       blocked_(block_copy::load(settings_)),
       this_year_(current_year()) {
   for (const std::string& domain : settings_.block) blocked_.insert(hash64(domain));
@@ -50,6 +52,8 @@ bool CrawlRules::blocks(std::string_view host) const {
 std::optional<Veto> CrawlRules::veto(UrlView url, Purpose purpose, const Provenance& provenance) const {
   if (blocks(url.host())) return Veto{SkipReason::blocked, "scope.block"};
   if (provenance.parent.empty()) return std::nullopt;  // A seed is wanted whatever it looks like.
+  if (is_folder_host(url.host()) && !is_folder_url(provenance.parent))
+    return Veto{SkipReason::private_address, "a page on the web can't lead into a folder", true};
   // A sitemap has depth 0 if robots.txt names it.
   if (purpose == Purpose::sitemap && provenance.depth == 0 && !settings_.sitemaps)
     return Veto{SkipReason::excluded, "scope.sitemaps is false"};
@@ -60,10 +64,16 @@ std::optional<Veto> CrawlRules::veto(UrlView url, Purpose purpose, const Provena
   if (const auto pattern = exclude_.first_match(url.str())) {
     return Veto{SkipReason::excluded, "scope.exclude has " + settings_.exclude[*pattern]};
   }
+  if (!exclude_outside_.empty() && purpose != Purpose::page && !scope_.covers_host(url.host())) {
+    if (const auto pattern = exclude_outside_.first_match(url.str()))
+      return Veto{SkipReason::excluded, "scope.exclude_outside has " + settings_.exclude_outside[*pattern]};
+  }
   const bool is_page = purpose == Purpose::page || purpose == Purpose::domain_root;
   if (is_page && provenance.depth > 0 && !include_.empty() && !include_.first_match(url.str())) {
     return Veto{SkipReason::excluded, "no pattern of scope.include matches"};
   }
+  if (is_folder_host(url.host()))
+    return std::nullopt;  // Reading a file changes nothing, and files have an end.
   if (settings_.skip_actions) {
     if (auto action = find_action_in_url(url, provenance.parent, has_login_at(url.host()))) return action;
   }
@@ -111,9 +121,10 @@ void CrawlRules::propose(std::string url, Purpose purpose, const Fingerprint& ke
   const HostId domain = same_host ? batch.candidates.back().domain : host_id(registrable_domain(view.host()));
   auto objection = veto(view, purpose, batch.provenance);
 
-  const auto family = settings_.cut_traps && !objection && !batch.provenance.parent.empty()
-                          ? find_family(view, batch.provenance)
-                          : std::nullopt;
+  const auto family =
+      settings_.cut_traps && !objection && !is_folder_host(view.host()) && !batch.provenance.parent.empty()
+          ? find_family(view, batch.provenance)
+          : std::nullopt;
   batch.candidates.push_back({std::move(url), purpose, key, host, domain, std::move(objection), family});
 }
 

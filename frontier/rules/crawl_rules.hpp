@@ -27,8 +27,11 @@ class CrawlRules {
 
   bool has_any_login() const { return !all_settings_.login_hosts.empty(); }
   bool has_login_at(std::string_view host) const { return weft::has_login_at(all_settings_, host); }
-  // Whether a page's own "nofollow" is obeyed.
-  bool obeys_robots() const { return all_settings_.politeness.robots; }
+  // Whether a page's own "nofollow" is obeyed. A check of one site's links has to reach all of them.
+  bool obeys_nofollow() const {
+    return all_settings_.politeness.robots &&
+           (!settings_.check_links || settings_.mode == ScopeMode::any || walking());
+  }
 
   // Whether scope.block or scope.block_file names the host or a domain above it.
   bool blocks(std::string_view host) const;
@@ -49,6 +52,7 @@ class CrawlRules {
   Scope scope_;
   PatternList include_;
   PatternList exclude_;
+  PatternList exclude_outside_;
   CompactHashSet blocked_;  // The hashes of the blocked domains.
   int this_year_;
 };

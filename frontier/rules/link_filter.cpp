@@ -2,8 +2,10 @@
 
 #include "core/ascii.hpp"
 #include "core/link_kinds.hpp"
+#include "core/special_urls.hpp"
 #include "core/tracking.hpp"
 #include "frontier/rules/actions.hpp"
+#include "frontier/rules/decoy.hpp"
 #include "frontier/rules/redirect.hpp"
 
 namespace weft {
@@ -90,7 +92,7 @@ void LinkFilter::offer(const HashedUrl& link, Purpose purpose, LinkBatch& batch,
 }
 
 std::optional<Veto> LinkFilter::find_action(const Link& link) const {
-  if (!rules_.settings().skip_actions || rules_.walking()) return std::nullopt;
+  if (!rules_.settings().skip_actions || rules_.walking() || is_folder_url(link.url)) return std::nullopt;
   return find_action_in_link(link, rules_.has_login_at(UrlView(link.url).host()));
 }
 
@@ -115,7 +117,7 @@ void LinkFilter::offer_link(const HashedUrl& link, LinkBatch& batch, const Link*
 }
 
 void LinkFilter::offer_links(const Page& page, LinkBatch& batch) {
-  const bool nofollow = page.content.nofollow && rules_.obeys_robots();
+  const bool nofollow = page.content.nofollow && rules_.obeys_nofollow();
   // An icon and a label often lead to one URL. With a login, the link that gives it away has to come first.
   if (rules_.has_any_login()) {
     for (const Link& link : page.content.links) {
@@ -137,6 +139,10 @@ void LinkFilter::offer_links(const Page& page, LinkBatch& batch) {
     prefetch_line(&slot_of(followed_.back().first.hash));
   }
   for (const auto& [url, link] : followed_) offer_link(url, batch, link, nofollow);
+  if (!rules_.settings().check_links || rules_.walking()) return;
+  for (const Link& link : page.content.links) {
+    if (names_related_file(link)) offer_link({link.url}, batch, &link, nofollow);
+  }
 }
 
 // Whether the crawl would not fetch `url` if `page` merely linked to it.
@@ -153,6 +159,7 @@ LinkBatch LinkFilter::endorsing(std::string_view source, LinkBatch batch) {
 }
 
 LinkBatch LinkFilter::links_of_page(const Page& page, const Provenance& provenance, bool set_cookies) {
+  if (is_answer_to_decoy(page)) return {};
   if (page.outcome == Outcome::redirect)
     return endorsing(page.url, follow_redirect(page, provenance, set_cookies));
   if (page.purpose == Purpose::link_check) return {};
@@ -162,6 +169,7 @@ LinkBatch LinkFilter::links_of_page(const Page& page, const Provenance& provenan
 
 LinkBatch LinkFilter::links_of_stored_page(const Page& page, RecordKind kind) {
   LinkBatch batch;
+  if (is_answer_to_decoy(page)) return batch;
   if (page.outcome == Outcome::redirect) {
     batch = endorsing(page.url, follow_redirect(page, {}, false));
   } else if (kind == RecordKind::sitemap) {
@@ -184,7 +192,7 @@ std::optional<LinkBatch> LinkFilter::follow_refresh(const Page& page, const Prov
     return reload;
   }
   // A seed, or a front page in a walk, may do nothing but forward to where the site really is.
-  if (page.depth != 0 && !rules_.walking()) return std::nullopt;
+  if ((page.depth != 0 && !rules_.walking()) || is_folder_url(page.url)) return std::nullopt;
   const std::string_view target = forwarding_address(page);
   if (target.empty() || provenance.redirects.size() >= most_redirects || !is_lost_as_a_link(target, page))
     return std::nullopt;
@@ -196,6 +204,7 @@ std::optional<LinkBatch> LinkFilter::follow_refresh(const Page& page, const Prov
 LinkBatch LinkFilter::ordinary_links(const Page& page, const Provenance& provenance) {
   LinkBatch batch{provenance_of_links(page, provenance)};
   for (const std::string_view url : page.content.requisites) offer({url}, Purpose::requisite, batch);
+  for (const Media& media : page.content.media) offer({media.url}, Purpose::requisite, batch);
   // A frame from outside the scope is fetched for the page that shows it, and its links are not followed.
   const bool is_outsider = page.purpose == Purpose::requisite && !rules_.scope().covers(UrlView(page.url));
   if (!is_outsider) offer_links(page, batch);

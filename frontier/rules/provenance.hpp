@@ -26,7 +26,8 @@ struct PreviousFetch {
   // For an HTML page, a hash of its title, text, meta tags and links. Otherwise 0.
   uint64_t content_digest = 0;
   BodyKind body_kind = BodyKind::other;
-  Extraction extraction;  // The record does not hold this, so HostQueues fills it in.
+  bool lacks_link_details = false;  // It is an HTML page that was read without scope.check_links.
+  Extraction extraction;            // The record does not hold this, so HostQueues fills it in.
   bool operator==(const PreviousFetch&) const = default;
 };
 
@@ -47,7 +48,7 @@ struct Provenance {
 
   bool parent_is_barren = false;  // The parent gave nothing worth having: see PatternYield.
   bool listed_in_sitemap = false;
-  // No link names the URL. It is only where sitemaps usually are, so it gets no record unless it is one.
+  // No link names the URL: it is where sitemaps usually are, or a decoy. It gets no record if it is missing.
   bool url_guessed = false;
   bool operator==(const Provenance&) const = default;
 };

@@ -71,7 +71,9 @@ PreviousFetch previous_fetch_of(const Page& page, uint64_t pass) {
                          .text_dropped = page.dropped_text_hash != 0,
                          .if_still_failing = change_if_still_failing(page, pass),
                          .content_digest = digest_of_content(page),
-                         .body_kind = body_kind(page.content_type, page.url)};
+                         .body_kind = body_kind(page.content_type, page.url),
+                         .lacks_link_details = !page.content.link_details.sought && page.content_hash &&
+                                               page.purpose != Purpose::link_check && is_html_page(page)};
   // Validators are kept only if the record is as complete as a new fetch would be, since a 304 leaves it so.
   if (previous.good && page.outcome != Outcome::redirect && page.truncation != Truncation::disconnect) {
     previous.etag = page.etag;

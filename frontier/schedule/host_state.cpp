@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/logins.hpp"
+#include "core/special_urls.hpp"
 #include "frontier/schedule/retry_policy.hpp"
 
 namespace weft {
@@ -20,6 +21,7 @@ HostState::HostState(std::string name, const HostMemory& memory, HostContext& co
       name_(std::move(name)),
       id_(host_id(name_)),
       has_login_(has_login_at(context.settings, name_)),
+      is_folder_(is_folder_host(name_)),
       logout_suspect_(memory.login_ended_at),
       last_contact_(context.epoch.quiet_since) {
   const Rest& rest = memory.rest;
@@ -70,6 +72,7 @@ void HostState::take(JobBatch& batch, Instant) {
   for (FetchJob& job : batch.jobs) {
     OriginState& target = origin(UrlView(job.url).origin());
     if (logout_suspect_.was_suspected(job.url)) job.priority = UINT32_MAX;
+    only_checks_links_ &= job.purpose == Purpose::link_check;
     target.add(std::move(job));
   }
 }
@@ -94,12 +97,14 @@ bool HostState::probe() {
   return false;
 }
 
-Duration HostState::delay() const { return std::max(context_.settings.politeness.delay, crawl_delay_); }
+Duration HostState::delay() const {
+  return is_folder_ ? Duration() : std::max(context_.settings.politeness.delay, crawl_delay_);
+}
 
 Instant HostState::next_allowed() const { return std::max(last_contact_ + delay(), rest_until_); }
 
 bool HostState::needs_rules(const OriginState& origin, Instant now) const {
-  return context_.settings.politeness.robots && now >= origin.rules_expire;
+  return context_.settings.politeness.robots && !is_folder_ && now >= origin.rules_expire;
 }
 
 // When one of the origin's jobs can next start, going by the jobs alone.
@@ -125,10 +130,14 @@ std::optional<Instant> HostState::work_at(const OriginState& origin, Instant now
   return std::max({*at, origin.health.not_before(), last_contact_ + delay() + breaker.slowdown()});
 }
 
+Duration HostState::longest_rest() const {
+  return only_checks_links_ && has_jobs() ? longest_wait_for_link_checks : longest_wait;
+}
+
 void HostState::set_aside_if_wait_too_long(Instant now) {
   if (crawl_delay_ >= longest_wait && next_allowed() > now) {
     set_aside_ = fmt::format("{} asks for a Crawl-delay of {}", name_, describe(crawl_delay_));
-  } else if (rest_until_ - now >= longest_wait - std::chrono::seconds(1)) {
+  } else if (rest_until_ - now >= longest_rest() - std::chrono::seconds(1)) {
     set_aside_ = fmt::format("{} asks not to be visited before {}", name_,
                              to_rfc3339(context_.epoch.to_wall(rest_until_)));
   }

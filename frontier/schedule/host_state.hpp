@@ -73,6 +73,7 @@ class HostState {
   bool needs_rules(const OriginState& origin, Instant now) const;
   std::optional<Instant> next_job_at(const OriginState& origin, Instant now) const;
   std::optional<Instant> work_at(const OriginState& origin, Instant now) const;
+  Duration longest_rest() const;
   void set_aside_if_wait_too_long(Instant now);
   bool pay_for(FetchJob& job);
   std::optional<FetchJob> next_job(OriginState& origin, Instant now);
@@ -110,6 +111,8 @@ class HostState {
   std::string name_;
   HostId id_;
   bool has_login_;
+  bool is_folder_;                 // There is no server to spare, and no robots.txt to obey.
+  bool only_checks_links_ = true;  // Every job so far was a link check.
   LoginTally login_;
   LogoutSuspect logout_suspect_;
   std::list<OriginState> origins_;

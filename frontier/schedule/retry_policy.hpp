@@ -7,6 +7,10 @@ namespace weft {
 // A host that asks for this long a wait, by Crawl-delay or Retry-After, is set aside.
 inline constexpr Duration longest_wait = std::chrono::hours(1);
 
+// The same for a rest at a host whose URLs are only wanted for their status. They are then reported as
+// unchecked, which serves better than a wait.
+inline constexpr Duration longest_wait_for_link_checks = std::chrono::seconds(30);
+
 // An origin that was given up on is tried again after this long, if it is still getting URLs.
 inline constexpr Duration give_up_time = std::chrono::hours(1);
 

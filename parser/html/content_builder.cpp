@@ -60,7 +60,8 @@ void ContentBuilder::begin(Content& result) {
             .images = emptied(result.images),
             .headings = emptied(result.headings),
             .json_ld = emptied(result.json_ld),
-            .requisites = emptied(result.requisites)};
+            .requisites = emptied(result.requisites),
+            .link_details = {.sought = options_.link_details}};
   content_ = &result;
   page_ = {};
   text_.clear();
@@ -89,9 +90,10 @@ void ContentBuilder::finish(const Url& url, const QueryEncoder& encoder, bool wh
 
 void ContentBuilder::start_element(Element element, const Attributes& attributes) {
   page_.new_record = 0;
-  if (options_.requisites) {
+  if (reads_every_element_) {
     add_style_requisites(attributes[style]);
     add_requisite(attributes[background]);
+    add_ids(element, attributes);
   }
   switch (element.tag) {
     case Tag::a:
@@ -127,21 +129,30 @@ void ContentBuilder::start_element(Element element, const Attributes& attributes
       }
       break;
     case Tag::picture: page_.picture_sources = 0; break;
-    case Tag::source: add_picture_source(attributes); break;
+    case Tag::source:
+      add_picture_source(attributes);
+      add_media(MediaTag::source, attributes[src]);
+      break;
+    case Tag::audio: add_media(MediaTag::audio, attributes[src]); break;
+    case Tag::track: add_media(MediaTag::track, attributes[src]); break;
     case Tag::embed:
     case Tag::script: add_requisite(attributes[src]); break;
     case Tag::input:
       if (ascii::iequals(attributes[type], "image")) add_requisite(attributes[src]);
       break;
     case Tag::object: add_requisite(attributes[data]); break;
-    case Tag::video: add_requisite(attributes[poster]); break;
+    case Tag::video:
+      add_requisite(attributes[poster]);
+      add_media(MediaTag::video, attributes[src]);
+      break;
     default:
       if (element.is_heading()) start_heading(element);
   }
 }
 
 void ContentBuilder::start_foreign_element(Element element, const Attributes& attributes) {
-  if (options_.requisites) add_style_requisites(attributes[style]);
+  add_style_requisites(attributes[style]);
+  add_ids(element, attributes);
   const Attribute reference = attributes.has(href) ? href : xlink_href;
   if (element.tag == Tag::a) start_anchor(attributes, reference);
   if (element.tag == Tag::image || element.tag == Tag::script) add_requisite(attributes[reference]);
@@ -229,8 +240,12 @@ void ContentBuilder::add_link_element(const Attributes& attributes) {
   // A feed can have a language too, but then it also has a type.
   if (add_link(LinkTag::link, attributes[href], attributes[rel]) && attributes.has(hreflang) &&
       ascii::has_token(attributes[rel], "alternate") &&
-      (!attributes.has(type) || ascii::istarts_with(attributes[type], "text/html")))
+      (!attributes.has(type) || ascii::istarts_with(attributes[type], "text/html"))) {
     content_->links.back().cue = LinkCue::translation;
+    if (options_.link_details)
+      content_->link_details.languages.push_back(
+          {static_cast<uint32_t>(content_->links.size() - 1), ascii::trim(attributes[hreflang])});
+  }
   if (content_->canonical.empty() && ascii::has_token(attributes[rel], "canonical"))
     content_->canonical = attributes[href];
   if (options_.requisites && names_requisite(attributes[rel])) add_requisite(attributes[href]);

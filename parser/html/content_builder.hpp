@@ -19,14 +19,16 @@ namespace weft::html {
 // The views that it is given must last as long as the content is used; keep() makes a copy that does.
 class ContentBuilder {
  public:
-  explicit ContentBuilder(ParseOptions options) : options_(std::move(options)) {}
+  explicit ContentBuilder(ParseOptions options)
+      : options_(std::move(options)),
+        reads_every_element_(options_.requisites || options_.media || options_.link_details) {}
 
   void begin(Content& content);
   // With `whole`, the outline says that all of the page is main content.
   void finish(const Url& url, const QueryEncoder& encoder, bool whole);
 
   // The elements whose start tags the builder has a use for.
-  Traits wanted() const { return options_.requisites ? trait::any : trait::recorded; }
+  Traits wanted() const { return reads_every_element_ ? trait::any : trait::recorded; }
   void start_element(Element element, const Attributes& attributes);
   void start_foreign_element(Element element, const Attributes& attributes);
 
@@ -106,12 +108,18 @@ class ContentBuilder {
   void add_image(std::string_view reference, size_t first_image);
   void add_requisite(std::string_view reference);
   void add_style_requisites(std::string_view css);
+  void add_media(MediaTag tag, std::string_view reference);
+
+  void add_ids(Element element, const Attributes& attributes);
+  void note_written_references(const Url& base);
+  void renumber_link_notes();
 
   void resolve_urls(const Url& url, const QueryEncoder& encoder);
   void drop_unresolved();
   std::string_view resolve(std::string_view reference, size_t base_bytes);
 
   ParseOptions options_;
+  bool reads_every_element_;
   Content* content_ = nullptr;
   PageState page_;
   PageText text_;

@@ -1,4 +1,4 @@
-// The part of ContentBuilder that records images and requisites.
+// The part of ContentBuilder that records images, media and requisites.
 
 #include <span>
 
@@ -65,8 +65,15 @@ void ContentBuilder::add_requisite(std::string_view reference) {
   if (has_room(content_->requisites, limits::requisites)) content_->requisites.push_back(reference);
 }
 
+void ContentBuilder::add_media(MediaTag tag, std::string_view reference) {
+  if (!options_.media) return;
+  reference = ascii::trim(reference);
+  if (!reference.empty() && has_room(content_->media, limits::media))
+    content_->media.push_back({reference, tag});
+}
+
 void ContentBuilder::add_style_requisites(std::string_view css) {
-  if (css.empty()) return;
+  if (!options_.requisites || css.empty()) return;
   for (const std::string& reference : css_references(css)) add_requisite(keep(reference));
 }
 

@@ -37,6 +37,7 @@ void ContentBuilder::resolve_urls(const Url& url, const QueryEncoder& encoder) {
   resolver_.reset(base, encoder);
   const size_t base_bytes = base.str().size();
 
+  if (options_.link_details) note_written_references(base);
   if (!content_->canonical.empty()) content_->canonical = resolve(content_->canonical, base_bytes);
   for (Link& link : content_->links) link.url = resolve(link.url, base_bytes);
   for (Image& image : content_->images) {
@@ -45,12 +46,15 @@ void ContentBuilder::resolve_urls(const Url& url, const QueryEncoder& encoder) {
     image.url = resolve(image.url, base_bytes);
   }
   for (std::string_view& requisite : content_->requisites) requisite = resolve(requisite, base_bytes);
+  for (Media& media : content_->media) media.url = resolve(media.url, base_bytes);
 }
 
 void ContentBuilder::drop_unresolved() {
   drop_without_url(content_->links, link_numbers_);
   drop_without_url(content_->images, image_numbers_);
   std::erase(content_->requisites, std::string_view());
+  std::erase_if(content_->media, [](const Media& media) { return media.url.empty(); });
+  if (options_.link_details) renumber_link_notes();
 }
 
 // Returns an empty view if the result is not an http or https URL, or if the page's URLs have passed their

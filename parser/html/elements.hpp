@@ -7,9 +7,10 @@ namespace weft::html {
 // The elements that the extractor tells apart by name. Every other name is `other`.
 // clang-format off
 enum class Tag : uint8_t {
-  other, a, annotation_xml, area, base, br, desc, embed, font, foreign_object, frame, frameset, h1, h2, h3,
-  h4, h5, h6, html, iframe, image, img, input, link, math, math_glyph, math_text, meta, noembed, noframes,
-  object, p, picture, plaintext, script, source, style, svg, table, template_, textarea, title, video, xmp,
+  other, a, annotation_xml, area, audio, base, br, desc, embed, font, foreign_object, frame, frameset, h1, h2,
+  h3, h4, h5, h6, html, iframe, image, img, input, link, math, math_glyph, math_text, meta, noembed, noframes,
+  object, p, picture, plaintext, script, source, style, svg, table, template_, textarea, title, track, video,
+ xmp,
 };
 // clang-format on
 
@@ -51,8 +52,9 @@ inline constexpr auto element_rows = [] {
   std::array rows = {
       row("a", recorded | end_matters, Tag::a), row("abbr"), row("acronym"), row("address", block),
       row("annotation-xml", not_html, Tag::annotation_xml), row("applet"),
-      row("area", recorded | empty, Tag::area), row("article", block), row("aside", block), row("audio"),
-      row("b", leaves_foreign), row("base", recorded | empty, Tag::base), row("basefont", empty), row("bdi"),
+      row("area", recorded | empty, Tag::area), row("article", block), row("aside", block),
+      row("audio", 0, Tag::audio), row("b", leaves_foreign),
+      row("base", recorded | empty, Tag::base), row("basefont", empty), row("bdi"),
       row("bdo"), row("bgsound", empty), row("big", leaves_foreign),
       row("blockquote", block | leaves_foreign), row("body", optional_end | leaves_foreign),
       row("br", block | empty | leaves_foreign, Tag::br), row("button", block), row("canvas"),
@@ -107,7 +109,7 @@ inline constexpr auto element_rows = [] {
       row("textarea", block | raw_text, Tag::textarea), row("tfoot", block | optional_end | table_part),
       row("th", block | optional_end | table_part), row("thead", block | optional_end | table_part),
       row("time"), row("title", raw_text, Tag::title), row("tr", block | optional_end | table_part),
-      row("track", empty), row("tt", leaves_foreign), row("u", leaves_foreign),
+      row("track", empty, Tag::track), row("tt", leaves_foreign), row("u", leaves_foreign),
       row("ul", block | leaves_foreign), row("var", leaves_foreign), row("video", recorded, Tag::video),
       row("wbr", empty), row("xmp", block | raw_text, Tag::xmp),
   };

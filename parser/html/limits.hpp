@@ -18,6 +18,8 @@ inline constexpr Limit page_bytes{256 << 20, "more than 256 MiB of HTML"};
 inline constexpr Limit links{250'000, "more than 250,000 links"};
 inline constexpr Limit images{100'000, "more than 100,000 images"};
 inline constexpr Limit requisites{100'000, "more than 100,000 requisites"};
+inline constexpr Limit media{100'000, "more than 100,000 media files"};
+inline constexpr Limit ids{1'000'000, "more than 1,000,000 ids"};
 inline constexpr Limit headings{100'000, "more than 100,000 headings"};
 inline constexpr Limit meta{100'000, "more than 100,000 meta elements"};
 inline constexpr Limit json_ld{100'000, "more than 100,000 JSON-LD blocks"};

@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "core/special_urls.hpp"
 #include "store/directory.hpp"
 #include "store/export/bulk_database.hpp"
 
@@ -60,7 +61,8 @@ void Batch::scan_all(const PlacedRecordVisitor& visit) const {
   for (size_t i = 0; i < parts_.size(); ++i) {
     const auto visit_new = [&](const Record& record) {
       const Place place = place_of(i, record.id);
-      if (record.kind == RecordKind::sitemap || !selection_.takes_url(record.url())) return;
+      if (record.kind == RecordKind::sitemap || is_decoy(record.url()) || !selection_.takes_url(record.url()))
+        return;
       if (seen_ == nullptr || !seen_->is_repeat(place, record)) visit(place, record);
     };
     shards_[i].scan(visit_new, parts_[i].first, parts_[i].last);

@@ -1,6 +1,7 @@
 #include "store/log/record_codec.hpp"
 
 #include "store/io/tagged_fields.hpp"
+#include "store/log/link_details_codec.hpp"
 
 namespace weft {
 namespace {
@@ -21,7 +22,9 @@ enum PageTag : uint8_t {
   history_tag = 4,
   outline_tag = 5,
   items_tag = 6,
-  last_page_tag = items_tag
+  link_details_tag = 8,
+  media_tag = 9,
+  last_page_tag = media_tag
 };
 
 template <typename Enum>
@@ -226,6 +229,8 @@ void take_page(wire::Reader& in, Page& page, Buffer& urls) {
   page.history = tail.text(history_tag);
   page.content.outline = tail.text(outline_tag);
   take_items(wire::Reader(tail.text(items_tag)), page.content.items);
+  decode_link_details(tail.text(link_details_tag), page.content.links.size(), page.content.link_details);
+  decode_media(tail.text(media_tag), page.content.media);
   page.unknown_fields = tail.after(last_page_tag);
 }
 
@@ -265,6 +270,8 @@ void encode_record(const Page& page, RecordKind kind, Buffer& out) {
   tail.text(history_tag, page.history);
   tail.text(outline_tag, page.content.outline);
   tail.text(items_tag, encode_items(page.content.items).view());
+  tail.text(link_details_tag, encode_link_details(page.content.link_details).view());
+  tail.text(media_tag, encode_media(page.content.media).view());
   out.append(page.unknown_fields);  // Last, since their tags are above all that this release writes.
 }
 

@@ -61,7 +61,10 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::string_view page(reinterpret_cast<const char*>(data) + 1, size - 1);
   if (has_xhtml_root(page)) assert(page.find('<') != std::string_view::npos);
   for (const ParserEngine engine : {ParserEngine::fast, ParserEngine::gumbo}) {
-    PageParser parser({.engine = engine, .requisites = (data[0] & 4) != 0});
+    PageParser parser({.engine = engine,
+                       .requisites = (data[0] & 4) != 0,
+                       .media = (data[0] & 4) != 0,
+                       .link_details = (data[0] & 4) != 0});
     Content content;
     parser.parse(page, url, content_types[data[0] & 3], content);
     check(content);

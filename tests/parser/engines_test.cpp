@@ -1,6 +1,7 @@
 // The fast engine beside Gumbo, on markup that nobody here wrote and on generated markup.
 
 #include <set>
+#include <utility>
 
 #include "tests/parser/parsed_page.hpp"
 #include "tests/support/paths.hpp"
@@ -31,14 +32,22 @@ std::multiset<std::string> essentials(const ParsedPage& page) {
 
 struct BothReadings {
   explicit BothReadings(std::string_view html)
-      : fast(html, {.requisites = true}, "text/html; charset=utf-8"),
-        gumbo(html, {.engine = ParserEngine::gumbo, .requisites = true}, "text/html; charset=utf-8") {}
+      : fast(html, {.requisites = true, .media = true, .link_details = true}, "text/html; charset=utf-8"),
+        gumbo(html, {.engine = ParserEngine::gumbo, .requisites = true, .media = true, .link_details = true},
+              "text/html; charset=utf-8") {}
 
   bool same_essentials() const { return essentials(fast) == essentials(gumbo); }
-  // Gumbo mends misnested markup as a browser does, so its outline can have other nodes.
+  // Gumbo mends misnested markup as a browser does, so its outline can have other nodes. It also drops
+  // some tags, such as a form inside a form, and their ids with them.
   bool same_content() const {
     Content with_same_outline = gumbo.content;
     with_same_outline.outline = fast.content.outline;
+    const std::vector<std::string_view>& ids = fast.content.link_details.ids;
+    const std::set known(ids.begin(), ids.end());
+    for (const std::string_view id : std::exchange(with_same_outline.link_details.ids, ids)) {
+      // Unlike a browser, it replaces control characters.
+      if (!known.contains(id) && id.find("\uFFFD") == std::string_view::npos) return false;
+    }
     return fast.content == with_same_outline;
   }
 

@@ -52,7 +52,14 @@ Page page_with_every_field() {
                       .json_ld = {"{}"},
                       .requisites = {"http://a.test/r"},
                       .outline = "outline",
-                      .items = {{"rule", {{"tags", true, {"a", ""}}, {"price"}}}}},
+                      .items = {{"rule", {{"tags", true, {"a", ""}}, {"price"}}}},
+                      .media = {{"http://a.test/v", MediaTag::track}},
+                      .link_details = {.sought = true,
+                                       .has_scripts = true,
+                                       .ids = {"id"},
+                                       .fragments = {{0, "fragment"}},
+                                       .languages = {{0, "de"}},
+                                       .malformed = {{"htp://a", "problem", "a", "text"}}}},
           .unknown_fields = "\x7F\x01x"};
 }
 
@@ -92,8 +99,8 @@ TEST_F(RecordCodec, KeepsEveryField) {
   const Page page = page_with_every_field();
   const Content& content = page.content;
   expect_every_field_set(page, page.setback, content, content.links[0], content.meta[0], content.images[0],
-                         content.headings[0], content.items[0], content.items[0].fields[0],
-                         skipped_with_every_field());
+                         content.headings[0], content.items[0], content.items[0].fields[0], content.media[0],
+                         content.link_details, content.link_details.malformed[0], skipped_with_every_field());
   encode_record(page, RecordKind::page, stored);
   EXPECT_TRUE(decoded(stored.view()).page == page);
   stored.clear();

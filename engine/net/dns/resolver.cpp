@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/domain.hpp"
+#include "core/failure_words.hpp"
 
 namespace weft::net {
 namespace {
@@ -76,7 +77,8 @@ struct Resolver::Lookup {
       return {Failure::no_such_host, fmt::format("{} was not found in DNS", host)};
     for (const Family* family : {&ipv4, &ipv6}) {
       if (family->is(Kind::failure)) {
-        return {Failure::dns_failed, fmt::format("cannot resolve {}: {}", host, family->reply.error)};
+        return {Failure::dns_failed,
+                fmt::format("{} {}: {}", failure_words::cannot_resolve, host, family->reply.error)};
       }
     }
     return {Failure::no_such_host, fmt::format("{} has no address in DNS", host)};

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "core/ascii.hpp"
+#include "core/failure_words.hpp"
 #include "engine/net/http/head_repair.hpp"
 #include "engine/net/http/http_date.hpp"
 
@@ -48,6 +49,12 @@ bool marks_proxy_error(std::string_view name, std::string_view value) {
   return false;
 }
 
+// Cloudflare, Vercel and AWS WAF each mark the page that they send in place of the one asked for.
+bool marks_challenge(std::string_view name) {
+  return ascii::iequals(name, "cf-mitigated") || ascii::iequals(name, "x-vercel-mitigated") ||
+         ascii::iequals(name, "x-amzn-waf-action");
+}
+
 // Receives each field as Beast parses it. Beast's own container, http::fields, would copy every field, and
 // throws on one over 64 KB.
 class HeadParser final : public http::basic_parser<false> {
@@ -84,6 +91,7 @@ class HeadParser final : public http::basic_parser<false> {
   void on_other_field(std::string_view name, std::string_view value) {
     if (ascii::iequals(name, "x-robots-tag")) join(response_.robots_tag, '\n', value);
     if (ascii::iequals(name, "refresh")) keep_first(response_.refresh, value);
+    if (head_.status > 200 && marks_challenge(name)) response_.error = failure_words::challenge;
     head_.made_by_proxy |= marks_proxy_error(name, value);
   }
 
