@@ -14,7 +14,10 @@ async function openDashboard(page) {
 }
 
 async function expectNoLiveFigures(page) {
-  assert.doesNotMatch(await page.locator("main").innerText(), /Time left|Queued|in flight|active|Limited by|\bnow\b/);
+  assert.doesNotMatch(
+    await page.locator("main").innerText(),
+    /Time left|Queued|in flight|active|Limited by|\bnow\b/,
+  );
 }
 
 async function expectNoticeInView(page, text) {

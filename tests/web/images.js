@@ -42,7 +42,10 @@ async function goBack(page) {
   const top = await page.evaluate(() => scrollY);
   assert.ok(top > 0);
   await page.keyboard.press("ArrowRight");
-  for (const [link, address] of [["Details", /\/page\?/], ["Visit page", /^https:/]]) {
+  for (const [link, address] of [
+    ["Details", /\/page\?/],
+    ["Visit page", /^https:/],
+  ]) {
     await comesToShow(page, "49 of 150");
     await page.getByRole("dialog").getByRole("link", { name: link }).click();
     await page.waitForURL(address);
@@ -70,7 +73,11 @@ for (const device of [desktop, phone]) {
     await page.getByRole("dialog").getByRole("link", { name: "Details" }).click();
     await page.getByRole("heading", { name: "Offline" }).waitFor();
   };
-  await scenario(`an offline site's images keep caption and page at ${device.viewport.width} px`, story, device);
+  await scenario(
+    `an offline site's images keep caption and page at ${device.viewport.width} px`,
+    story,
+    device,
+  );
 }
 
 await browser.close();

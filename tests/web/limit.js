@@ -6,7 +6,10 @@ const { WEFT_LIMIT, WEFT_EXPLANATION } = process.env;
 
 await scenario(`the dashboard names ${WEFT_LIMIT} as the limit`, async (page) => {
   await page.goto("/dashboard");
-  await page.locator(".heading p", { hasText: WEFT_EXPLANATION }).getByText(`Limited by ${WEFT_LIMIT}`).waitFor();
+  await page
+    .locator(".heading p", { hasText: WEFT_EXPLANATION })
+    .getByText(`Limited by ${WEFT_LIMIT}`)
+    .waitFor();
 });
 
 await browser.close();

@@ -35,7 +35,13 @@ await scenario("a map that is opened early grows with the walk, around the selec
 await scenario("a domain is found however it is typed", async (page) => {
   await openMap(page);
   const spellings = {
-    "shop.test": ["www.shop.test", " HTTPS://www.Shop.test:8443/cart?id=1#top ", "shop.test.", "www.sho", "shop.test/a"],
+    "shop.test": [
+      "www.shop.test",
+      " HTTPS://www.Shop.test:8443/cart?id=1#top ",
+      "shop.test.",
+      "www.sho",
+      "shop.test/a",
+    ],
     "bücher.test": ["bücher", "BÜCH", "bu\u0308cher", "xn--bcher-kva", "http://www.bücher.test/Straße"],
   };
   for (const [domain, texts] of Object.entries(spellings)) {
@@ -56,7 +62,10 @@ await scenario("every link of a domain is listed, and leads to its place", async
   await page.locator("aside li button").nth(17).click();
   assert.equal(await selection(page), "ware-9.test");
   await page.getByRole("heading", { name: "ware-9.test" }).waitFor();
-  const [node, frame] = [await item(page, "ware-9.test").boundingBox(), await page.getByRole("tree").boundingBox()];
+  const [node, frame] = [
+    await item(page, "ware-9.test").boundingBox(),
+    await page.getByRole("tree").boundingBox(),
+  ];
   assert.ok(node.y >= frame.y && node.y + node.height <= frame.y + frame.height);
 });
 
@@ -108,7 +117,16 @@ for (const device of [desktop, phone]) {
 }
 
 await scenario("a map of 50,000 domains keeps few of them in the document", async (page) => {
-  const leaf = { depth: 1, parent: 0, status: "listed", reason: null, pages: 0, hosts: [], link_count: 0, links: [] };
+  const leaf = {
+    depth: 1,
+    parent: 0,
+    status: "listed",
+    reason: null,
+    pages: 0,
+    hosts: [],
+    link_count: 0,
+    links: [],
+  };
   const domains = Array.from({ length: 50_000 }, (_, n) => ({ ...leaf, domain: `d${n}.test` }));
   Object.assign(domains[0], { depth: 0, parent: null });
   const map = { version: 1, current: true, group: "host", total: 60_000 };

@@ -61,7 +61,8 @@ function figures(status, live) {
   const pages = urlsLink(status, { kind: "fetched" }, count(status.pages));
   const skipped = urlsLink(status, { kind: "skipped" }, `${plural(status.skipped, "URL")} skipped`);
   const failures = status.pages - (status.outcomes.ok ?? 0) - (status.outcomes.redirect ?? 0);
-  const failed = failures > 0 ? [" · ", urlsLink(status, { outcome: "failed" }, `${count(failures)} failed`)] : [];
+  const failed =
+    failures > 0 ? [" · ", urlsLink(status, { outcome: "failed" }, `${count(failures)} failed`)] : [];
   return html(
     "div",
     { class: "figures" },
@@ -69,7 +70,11 @@ function figures(status, live) {
     tile("Pages/s", count(pace), live ? `${count(status.in_flight)} in flight` : "on average"),
     tile("MB/s", count(flow / 1e6), `${live ? "" : "on average; "}${size(status.bytes)} in all`),
     tile(live ? "Queued" : "Left to fetch", count(status.queued), skipped),
-    tile("Hosts", urlsLink(status, {}, count(status.hosts)), live ? `${count(status.active_hosts)} active` : "met"),
+    tile(
+      "Hosts",
+      urlsLink(status, {}, count(status.hosts)),
+      live ? `${count(status.active_hosts)} active` : "met",
+    ),
   );
 }
 

@@ -35,14 +35,24 @@ function urlsOf({ domain, hosts }, group, filters, text) {
  */
 function describe(domain, group) {
   const { domain: name, depth, status, reason, pages } = domain;
-  const badge = html("span", { class: "badge", "data-kind": status }, reason ? `${status}: ${words(reason)}` : status);
+  const badge = html(
+    "span",
+    { class: "badge", "data-kind": status },
+    reason ? `${status}: ${words(reason)}` : status,
+  );
   const fetched = `${plural(pages, "page")} fetched`;
   // A domain whose robots.txt keeps failing is unreachable, but its URLs were skipped and not tried.
-  const cause = reason === "robots_unavailable" ? { reason } : pages > 0 || reason ? statusFilters[status] : null;
+  const cause =
+    reason === "robots_unavailable" ? { reason } : pages > 0 || reason ? statusFilters[status] : null;
   return [
     html("h2", {}, urlsOf(domain, group, {}, hostText(name))),
     html("p", {}, urlsOf(domain, group, cause ?? {}, badge)),
-    html("p", { class: "muted" }, `Depth ${depth} · `, pages > 0 ? urlsOf(domain, group, { outcome: "ok" }, fetched) : fetched),
+    html(
+      "p",
+      { class: "muted" },
+      `Depth ${depth} · `,
+      pages > 0 ? urlsOf(domain, group, { outcome: "ok" }, fetched) : fetched,
+    ),
     pages > 0 && html("a", { href: address("/", { q: `site:${name}` }) }, "Search its pages"),
   ];
 }

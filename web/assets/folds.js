@@ -42,7 +42,9 @@ export class Folds {
    * @param {Branch} branch
    */
   limit(branch) {
-    return this.#rule === "all" || this.#rule === "matches" ? Infinity : (this.#limits.get(branch.name) ?? batch);
+    return this.#rule === "all" || this.#rule === "matches"
+      ? Infinity
+      : (this.#limits.get(branch.name) ?? batch);
   }
 
   /** @param {Branch} branch */

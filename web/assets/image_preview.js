@@ -122,7 +122,10 @@ export class ImagePreview {
     fill(this.#stage, image);
     fill(this.#caption, caption(hit));
     fill(this.#source, urlText(hit.page));
-    fill(this.#counter, `${count(position + 1)} of ${this.#totalIsExact ? "" : "at least "}${count(this.#total)}`);
+    fill(
+      this.#counter,
+      `${count(position + 1)} of ${this.#totalIsExact ? "" : "at least "}${count(this.#total)}`,
+    );
     this.#links.page.href = webUrl(hit.page) ?? "";
     this.#links.image.href = webUrl(hit.url) ?? "";
     this.#links.details.href = address("/page", { url: hit.page });

@@ -127,7 +127,12 @@ class MapPage {
   /** Remembers the user's place, and shows the details of the selected domain, or else of the first. */
   #changed() {
     const { tree, folds, selected } = this.#view;
-    remember("map", { folds: folds.save(), selected, text: this.#input.value, beforeSearch: this.#beforeSearch });
+    remember("map", {
+      folds: folds.save(),
+      selected,
+      text: this.#input.value,
+      beforeSearch: this.#beforeSearch,
+    });
     return this.#details.show(tree.byName.get(selected)?.domain ?? this.#map.domains[0], this.#map.group);
   }
 
@@ -136,7 +141,8 @@ class MapPage {
     const { total, domains, group } = this.#map;
     const { tree } = this.#view;
     const matches = tree.filter(domainTest(this.#input.value, group));
-    const all = (total > domains.length ? `${count(domains.length)} nearest of ` : "") + plural(total, "domain");
+    const all =
+      (total > domains.length ? `${count(domains.length)} nearest of ` : "") + plural(total, "domain");
     const text = tree.filtered ? `${count(matches.length)} found among ${all}` : all;
     patch(this.#summary, [tree.filtered ? html("span", {}, text) : pagesLink({}, text)]);
     return matches;
@@ -146,7 +152,11 @@ class MapPage {
     const view = this.#view;
     this.#filter();
     if (view.tree.filtered) {
-      this.#beforeSearch ??= { folds: view.folds.save(), position: view.viewport.position, selected: view.selected };
+      this.#beforeSearch ??= {
+        folds: view.folds.save(),
+        position: view.viewport.position,
+        selected: view.selected,
+      };
       this.#refold("matches");
     } else if (this.#beforeSearch) {
       this.#endSearch(this.#beforeSearch);

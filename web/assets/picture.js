@@ -31,7 +31,12 @@ export function picture(hit, onLoad) {
   const frame = html("span", { class: "picture" });
   const giveUp = (/** @type {string} */ reason) => fill(frame, html("span", { class: "absent" }, reason));
   if (!mayLoad(hit)) return giveUp("Not loaded from a local address");
-  const image = html("img", { referrerpolicy: "no-referrer", loading: "lazy", alt: hit.alt ?? "", src: webUrl(hit.url) });
+  const image = html("img", {
+    referrerpolicy: "no-referrer",
+    loading: "lazy",
+    alt: hit.alt ?? "",
+    src: webUrl(hit.url),
+  });
   image.addEventListener("load", () => onLoad?.(image));
   image.addEventListener("error", () => giveUp("The image didn’t load"));
   return fill(frame, image);

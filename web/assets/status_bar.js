@@ -15,7 +15,8 @@ const notice = /** @type {HTMLElement} */ (document.getElementById("notice"));
  */
 function noticeFor({ status, trouble }) {
   if (trouble || !status) return trouble;
-  if (status.silent_ms > 0) return "The crawl isn’t responding. It may be suspended, or waiting for its disk.";
+  if (status.silent_ms > 0)
+    return "The crawl isn’t responding. It may be suspended, or waiting for its disk.";
   const { error, step, done, total, pending_records, pages } = status.index;
   const percent = total > 0 ? `, ${Math.floor((100 * done) / total)}%` : "";
   return error ?? (step && pending_records > pages ? `Building the search index. ${step}${percent}` : null);
@@ -24,7 +25,11 @@ function noticeFor({ status, trouble }) {
 /** @param {News} news */
 function showNews(news) {
   state.dataset.state = condition(news);
-  fill(state, html("b", {}, condition(news)), news.status && html("span", {}, plural(news.status.pages, "page")));
+  fill(
+    state,
+    html("b", {}, condition(news)),
+    news.status && html("span", {}, plural(news.status.pages, "page")),
+  );
   const text = noticeFor(news);
   notice.hidden = !text;
   if (notice.textContent !== text) notice.textContent = text;

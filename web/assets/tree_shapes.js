@@ -45,7 +45,13 @@ function foldHandle({ branch, open }) {
   return svg(
     "g",
     { class: "fold" },
-    svg("rect", { x: box.width - foldWidth, y: -box.height / 2, width: foldWidth, height: box.height, rx: 8 }),
+    svg("rect", {
+      x: box.width - foldWidth,
+      y: -box.height / 2,
+      width: foldWidth,
+      height: box.height,
+      rx: 8,
+    }),
     svg("text", { x: box.width - 10 }, open ? "−" : `+${count(branch.size - 1)}`),
   );
 }

@@ -184,7 +184,8 @@ export class TreeView {
     const actions = {
       ArrowUp: () => this.#moveTo(index - 1),
       ArrowDown: () => this.#moveTo(index + 1),
-      ArrowLeft: () => (open ? this.#toggle(index) : this.#moveTo(parent ? this.#places.indexOf(parent) : index)),
+      ArrowLeft: () =>
+        open ? this.#toggle(index) : this.#moveTo(parent ? this.#places.indexOf(parent) : index),
       ArrowRight: () => (open ? this.#moveTo(index + 1) : this.#toggle(index)),
       PageUp: () => this.#moveTo(index - screenful),
       PageDown: () => this.#moveTo(index + screenful),
