@@ -96,7 +96,7 @@ await scenario("an unreachable domain leads to its URLs, and Back to the same ma
   const before = [await names(page), await corner(item(page, "down.test"))];
   await page.getByRole("link", { name: "unreachable: HTTP 500" }).click();
   await page.waitForURL("/pages?host=down.test&outcome=failed");
-  await page.getByText(/^down\.test:\d+$/).waitFor();
+  await page.locator(".rows").getByRole("link", { name: "down.test" }).waitFor();
   await page.goBack();
   await page.getByRole("heading", { name: "down.test" }).waitFor();
   assert.deepEqual([await names(page), await corner(item(page, "down.test"))], before);
