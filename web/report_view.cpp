@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "reports/summary/wording.hpp"
 #include "store/json_values.hpp"
 #include "web/responses.hpp"
 
@@ -41,9 +42,22 @@ json::object describe_task(const AuditRun::Task& task, reports::Range range) {
           {"explanation", task.report.explanation},
           {"severity", name(task.report.severity)},
           {"total", has_run ? json::value(section->entries) : json::value()},
+          {"count", has_run ? json::value(section->count()) : json::value()},
+          {"unit", task.report.unit == reports::Unit::page ? "page" : "URL"},
+          {"kinds", has_run ? json::object(section->kinds.begin(), section->kinds.end()) : json::object()},
           {"rows", has_run ? json::value(section->rows) : json::value()},
           {"not_run", text_or_null(to_valid_utf8(section != nullptr ? section->not_run : task.error))},
           {"entries", has_run ? list_entries(*task.findings, range) : json::array()}};
+}
+
+// They are about the crawl, so every report's audit gives the same.
+json::array caveats_of(const std::vector<AuditRun::Task>& tasks) {
+  const auto done = std::ranges::find_if(tasks, [](const auto& task) { return task.findings != nullptr; });
+  json::array sentences;
+  if (done == tasks.end()) return sentences;
+  for (const std::string& sentence : reports::caveats(done->findings->audit))
+    sentences.emplace_back(sentence);
+  return sentences;
 }
 
 // Throws why there are none, if the report has ended without any.
@@ -90,6 +104,7 @@ HttpResponse ReportView::summary(const Parameters& parameters) {
       {"running", state.running.empty() ? json::value() : progress},
       {"elapsed_ms", std::chrono::duration_cast<std::chrono::milliseconds>(state.elapsed).count()},
       {"pending_records", records_after(*run)},
+      {"caveats", caveats_of(state.tasks)},
       {"reports", std::move(reports)}});
 }
 

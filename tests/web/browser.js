@@ -4,7 +4,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { browser, checkLooks, desktop, phone, scenario } from "./scenario.js";
+import { browser, checkViews, scenario } from "./scenario.js";
 
 const { WEFT_CRAWL } = process.env;
 
@@ -120,15 +120,6 @@ const views = {
   dashboard: ["/dashboard", ".chart"],
 };
 
-for (const [deviceName, device] of Object.entries({ desktop, phone })) {
-  const story = async (page) => {
-    for (const [name, [path, landmark]] of Object.entries(views)) {
-      await page.goto(path);
-      await page.waitForSelector(landmark);
-      await checkLooks(page, name);
-    }
-  };
-  await scenario(`every view fits a ${deviceName}, light and dark`, story, device);
-}
+await checkViews(views);
 
 await browser.close();

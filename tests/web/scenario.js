@@ -54,3 +54,16 @@ export async function checkLooks(page, name) {
     if (WEFT_SCREENSHOTS) await page.screenshot({ path, fullPage: true });
   }
 }
+
+/** Checks the looks of some views on each device. Each has a name, a path and a selector to wait for. */
+export async function checkViews(views) {
+  async function story(page) {
+    for (const [name, [path, landmark]] of Object.entries(views)) {
+      await page.goto(path);
+      await page.waitForSelector(landmark);
+      await checkLooks(page, name);
+    }
+  }
+  await scenario("the views fit a desktop, light and dark", story, desktop);
+  await scenario("the views fit a phone, light and dark", story, phone);
+}

@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
-import { browser, checkLooks, desktop, phone, scenario } from "./scenario.js";
+import { browser, checkViews, desktop, scenario } from "./scenario.js";
 
 const { WEFT_CRAWL, WEFT_PROGRAM } = process.env;
 const nile = "http://xn--bcher-kva.test/wiki/%D9%85%D8%B5%D8%B1/%D9%86%D9%8A%D9%84";
@@ -61,7 +61,8 @@ await scenario("the filters of Pages lead to a failure, and to a download of the
 
 await scenario("Reports leads from the summary to every page with a broken link", async (page) => {
   await page.goto("/reports");
-  await link(page, "Broken links (1)").click();
+  await page.getByText("The crawl ran without scope.check_links").waitFor();
+  await link(page, "Broken links: 1 URL").click();
   await page.getByRole("heading", { level: 1, name: "Broken links" }).waitFor();
   await link(page, "All 120 pages").click();
   await link(page, "3").click();
@@ -184,15 +185,6 @@ await scenario("every view that is opened while the server is down recovers", as
   }
 });
 
-for (const [deviceName, device] of Object.entries({ desktop, phone })) {
-  const story = async (page) => {
-    for (const [name, [path, landmark]] of Object.entries(views)) {
-      await page.goto(path);
-      await page.waitForSelector(landmark);
-      await checkLooks(page, name);
-    }
-  };
-  await scenario(`the lists fit a ${deviceName}, light and dark`, story, device);
-}
+await checkViews(views);
 
 await browser.close();

@@ -11,7 +11,7 @@
  *   depth: number, parent: ?string, content_type: ?string, bytes: ?number, redirect_to: ?string,
  *   title: ?string, description: ?string, keywords: ?string, lang: ?string, canonical: ?string,
  *   noindex: boolean, text: ?string, author: ?string, published: ?string, markdown: ?string,
- *   items: Items}} Page
+ *   items: Items, rendered?: boolean}} Page
  * @typedef {{reason: string, detail: ?string, depth: number, parent: ?string}} Skipped
  * @typedef {{url: string, page: ?Page, skipped: ?Skipped, links_in: Links, links_out: Links}} PageView
  *
@@ -24,9 +24,9 @@
  * @typedef {{target: ?string, problem: ?string, pages: number, places: Place[]}} Entry
  * @typedef {{name: string, title: string, explanation: string, total: ?number, not_run: ?string,
  *   severity: "error" | "warning" | "advice" | "unknown", entries: Entry[],
- *   pending_records?: number}} Report
+ *   count: ?number, unit: string, kinds: Record<string, number>, pending_records?: number}} Report
  * @typedef {{running: ?{report: string, step: string, done: number, total: number}, elapsed_ms: number,
- *   pending_records: number, reports: Report[]}} Audit
+ *   pending_records: number, caveats: string[], reports: Report[]}} Audit
  *
  * @typedef {{to: string, weight: number}} DomainLink
  * @typedef {{domain: string, depth: number, parent: ?number, status: string, reason: ?string, pages: number,

@@ -105,11 +105,12 @@ export function pagesLink(filters, ...children) {
 }
 
 /**
- * A link to the live page.
+ * A link to the live page. A file of a crawled folder has none, so its link leads to its record.
  * @param {string} url
  * @param {Child[]} children
  */
 export function outsideLink(url, ...children) {
+  if (/^http:\/\/[^/]*\.folder\.invalid\//.test(url)) return recordLink(url, ...children);
   return html("a", { href: webUrl(url), rel: "noreferrer noopener" }, ...children);
 }
 

@@ -27,6 +27,7 @@ function pageFields(page) {
     Fetched: `${new Date(page.fetched_at).toLocaleString()}, in ${duration(page.elapsed_ms)}`,
     Type: page.content_type,
     Size: page.bytes !== null && size(page.bytes),
+    Rendered: page.rendered ? "In a browser, after its scripts ran" : null,
     Depth: String(page.depth),
     "Found on": linked(page.parent),
     Canonical: linked(page.canonical),

@@ -2,7 +2,7 @@
 
 import { address, get, repeat } from "./api.js";
 import { button, card, downloadLink, emptyState, fill, html, webUrl, wholeUrlLink } from "./dom.js";
-import { count, plural } from "./format.js";
+import { count, plural, words } from "./format.js";
 import { pageNumber, pager, stretch } from "./paging.js";
 import { recall, remember } from "./router.js";
 
@@ -79,14 +79,16 @@ function entryList({ name, entries }, offset) {
  * @param {"h1" | "h2"} tag
  * @param {Report} report
  */
-function reportHeading(tag, { name, title, severity, explanation, total }) {
+function reportHeading(tag, report) {
+  const { name, title, severity, explanation, total } = report;
+  const kinds = Object.entries(report.kinds).map(([kind, number]) => `${count(number)} ${words(kind)}`);
   return html(
     "header",
     { class: "report" },
-    html(tag, {}, reportLink(name, total ? `${title} (${count(total)})` : title)),
+    html(tag, {}, reportLink(name, report.count ? `${title}: ${plural(report.count, report.unit)}` : title)),
     html("span", { class: "badge", "data-kind": severity }, severities[severity]),
     !!total && downloadLink(address("/api/report.csv", { name })),
-    html("p", { class: "muted" }, explanation),
+    html("p", { class: "muted" }, explanation, kinds.length > 1 && ` ${kinds.join(", ")}.`),
   );
 }
 
@@ -99,7 +101,7 @@ function reportCard(report) {
     { class: "card" },
     reportHeading("h2", report),
     entryList(report, 0),
-    more && reportLink(name, `All ${plural(total ?? 0, "finding")}`),
+    more && reportLink(name, "Show all"),
   );
 }
 
@@ -112,9 +114,9 @@ function verdict({ running, reports }) {
     return `Running report ${ended + 1} of ${reports.length}: ${title}. ${running.step}${percent}`;
   }
   const found = (/** @type {string} */ wanted) =>
-    reports.reduce((sum, { severity, total }) => sum + (severity === wanted ? (total ?? 0) : 0), 0);
+    reports.reduce((sum, report) => sum + (report.severity === wanted ? (report.count ?? 0) : 0), 0);
   const [errors, warnings] = [plural(found("error"), "error"), plural(found("warning"), "warning")];
-  return `${errors}, ${warnings}, ${count(found("advice"))} for advice, ${count(found("unknown"))} unchecked`;
+  return `${errors}, ${warnings}, ${plural(found("unknown"), "unchecked link")}`;
 }
 
 /**
@@ -129,9 +131,10 @@ function namesCard(heading, reports) {
   return items.length > 0 && card(heading, html("ul", { class: "names" }, ...items));
 }
 
-/** @param {Report[]} reports */
-function summaryCards(reports) {
+/** @param {Audit} audit */
+function summaryCards({ caveats, reports }) {
   return [
+    ...caveats.map((sentence) => html("p", { class: "muted" }, sentence)),
     ...reports.filter(({ total }) => total).map(reportCard),
     namesCard("Still to run", reports.filter(isAwaited)),
     namesCard(
@@ -160,7 +163,7 @@ async function showSummary(main, _, left) {
     fill(update, `${plural(audit.pending_records, "record")} came later. Run again`);
     update.hidden = audit.running !== null || audit.pending_records === 0;
     const latest = JSON.stringify(audit.reports);
-    if (latest !== shown) fill(cards, ...summaryCards(audit.reports));
+    if (latest !== shown) fill(cards, ...summaryCards(audit));
     shown = latest;
     return audit;
   }
