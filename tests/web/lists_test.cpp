@@ -216,7 +216,9 @@ TEST_F(Lists, DetailsHaveTheMarkdownOfTheExportAndEachOtherLinkOnce) {
                              n, (n + 1) % 8)));
   }
   ASSERT_EQ(weft({"crawl", site.url("/0"), "-o", crawl, "--delay", "0"}).status, 0);
-  const boost::json::value view = Served(crawl).json("/api/page?url=" + site.url("/3"));
+  const Served served(crawl);
+  settled(served, "/api/pages");
+  const boost::json::value view = served.json("/api/page?url=" + site.url("/3"));
   const Row exported_row = row_for(exported(crawl, "documents"), site.url("/3"));
   EXPECT_TRUE(contains(field(exported_row, "markdown"), "**otter**"));
   EXPECT_EQ(view.at_pointer("/page/markdown"), exported_row.at("markdown"));
