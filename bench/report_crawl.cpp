@@ -33,13 +33,16 @@ std::string text_of(uint64_t page, uint64_t pages, std::string_view kind) {
   return words(page, 200);
 }
 
-// One sitemap lists each 10,000 pages. Each page links to three others, and one in twenty is missing.
+// One sitemap lists each 10,000 pages. Each page links to three others, and one in twenty is missing. It
+// has 20 ids, and one link names a part of its target, which one time in 21 is not there.
 void make_crawl(const std::filesystem::path& directory, uint64_t pages, std::string_view kind) {
   const auto url_of = [](uint64_t page) {
     return fmt::format("https://h{}.test/articles/{}", page % 5000, page);
   };
   test::CrawlBuilder builder(directory);
   std::vector<std::string> listed;
+  std::vector<std::string> ids;
+  while (ids.size() < 21) ids.push_back(fmt::format("part-{}", ids.size()));
   for (uint64_t number = 0; number < pages; ++number) {
     const std::string text = text_of(number, pages, kind);
     const std::string title = words(~number, 6);
@@ -55,6 +58,8 @@ void make_crawl(const std::filesystem::path& directory, uint64_t pages, std::str
               .content_hash = hash128(text),
               .content = {.title = title, .text = text}};
     for (const std::string& target : targets) page.content.links.push_back({.url = target});
+    page.content.link_details = {
+        .sought = true, .ids = {ids.begin() + 1, ids.end()}, .fragments = {{1, ids[number % ids.size()]}}};
     builder.add(page);
     if (listed.size() < 10'000) continue;
     const std::string name = fmt::format("https://h0.test/sitemap-{}.xml", number);

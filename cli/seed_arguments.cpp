@@ -10,10 +10,11 @@
 namespace weft::cli {
 namespace {
 
-// A word such as "example.com" means the site, even if an earlier crawl has left a folder of that name.
+// A bare "example.com" means the site, even if an earlier crawl has left a folder of that name.
 bool names_folder(const std::string& typed) {
   std::error_code missing;
-  return !parse_seed(typed) && std::filesystem::is_directory(typed, missing);
+  return (!parse_seed(typed) || typed.find('/') != std::string::npos) &&
+         std::filesystem::is_directory(typed, missing);
 }
 
 Seed seed_from_argument(const std::string& typed) {

@@ -65,7 +65,8 @@ class Grouping {
 
 }  // namespace
 
-Audit::Audit(const Source& source, std::vector<Report> reports) : subject_(source.survey().subject()) {
+Audit::Audit(const Source& source, std::vector<Report> reports)
+    : subject_(source.survey().subject()), filter_(source.filter()) {
   for (Report& report : reports) {
     Section& section = sections_.emplace_back(Section{std::move(report)});
     try {

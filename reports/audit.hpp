@@ -46,6 +46,7 @@ class Audit {
   explicit Audit(const Source& source, std::vector<Report> reports = all_reports());
 
   const Subject& subject() const { return subject_; }
+  const Filter& filter() const { return filter_; }
   // One for each report, in order of severity, with those that found nothing too.
   const std::vector<Section>& sections() const { return sections_; }
   // Returns null if no report has this name.
@@ -64,6 +65,7 @@ class Audit {
 
   mutable BulkDatabase database_;
   Subject subject_;
+  Filter filter_;
   std::vector<Section> sections_;
 };
 

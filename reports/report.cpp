@@ -9,7 +9,7 @@ namespace weft::reports {
 void Report::run(const Source& source, const RowVisitor& visit) const {
   const auto url_column = std::ranges::find(columns, "url", &Column::name) - columns.begin();
   const SiteSurvey* const own_only =
-      unit == Unit::link && source.is_internal_only() ? &source.survey() : nullptr;
+      unit == Unit::link && source.filter().internal ? &source.survey() : nullptr;
   find(source, [&](Cells row) {
     const std::string_view url = text_of(row[url_column]).value_or("");
     if (source.ignores(url)) return;

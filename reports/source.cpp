@@ -11,9 +11,9 @@
 
 namespace weft::reports {
 
-Source::Source(Shards shards, OnProgress on_progress, const Filter& filter)
-    : shards_(shards), on_progress_(std::move(on_progress)), internal_only_(filter.internal) {
-  for (const std::string& pattern : filter.ignore) {
+Source::Source(Shards shards, OnProgress on_progress, Filter filter)
+    : shards_(shards), on_progress_(std::move(on_progress)), filter_(std::move(filter)) {
+  for (const std::string& pattern : filter_.ignore) {
     const RE2& compiled = *ignored_.emplace_back(std::make_unique<RE2>(pattern, RE2::Quiet));
     if (!compiled.ok())
       throw UsageError(fmt::format("--ignore '{}' is not a valid pattern: {}", pattern, compiled.error()));

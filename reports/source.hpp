@@ -27,7 +27,7 @@ class Source {
   using OnProgress = std::function<void(std::string_view step, uint64_t done, uint64_t total)>;
 
   // Throws UsageError if one of the filter's patterns is not valid.
-  explicit Source(Shards shards, OnProgress on_progress = {}, const Filter& filter = {});
+  explicit Source(Shards shards, OnProgress on_progress = {}, Filter filter = {});
   ~Source();
 
   Shards shards() const { return shards_; }
@@ -40,7 +40,7 @@ class Source {
   }
 
   bool ignores(std::string_view url) const;
-  bool is_internal_only() const { return internal_only_; }
+  const Filter& filter() const { return filter_; }
 
   // Each is made by a scan at its first use, which must therefore not come during another scan.
   const SiteSurvey& survey() const;
@@ -49,8 +49,8 @@ class Source {
  private:
   Shards shards_;
   OnProgress on_progress_;
+  Filter filter_;
   std::vector<std::unique_ptr<re2::RE2>> ignored_;
-  bool internal_only_;
   mutable std::unique_ptr<SiteSurvey> survey_;
   mutable std::unique_ptr<Responses> responses_;
 };

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "core/ascii.hpp"
+#include "core/error.hpp"
 #include "core/url.hpp"
 #include "reports/links/language_tag.hpp"
 #include "reports/links/verdict.hpp"
@@ -98,6 +99,8 @@ void find_canonical_faults(const Source& source, const RowVisitor& visit) {
 }
 
 void find_hreflang_faults(const Source& source, const RowVisitor& visit) {
+  if (!source.survey().subject().has_link_details)
+    throw UsageError("the crawl holds no hreflang values; it needs scope.check_links = true");
   HintChecker checker(source, visit);
   scan_indexable(source, [&](const Page& page) { checker.check_translations(page); });
 }

@@ -121,7 +121,7 @@ std::string html_summary(const Audit& audit) {
                                  html_escaped(site_words(subject)), html_style,
                                  to_rfc3339(subject.fetched_at).substr(0, 10), extent_words(subject),
                                  version(), audit.has_errors() ? "error" : "passed", verdict_words(audit));
-  for (const std::string& caveat : caveats(audit)) html += "<p>" + caveat + "</p>\n";
+  for (const std::string& caveat : caveats(audit)) html += "<p>" + html_escaped(caveat) + "</p>\n";
   html += overview_html(audit);
   for (const Section& section : audit.sections()) {
     if (section.rows > 0) html += section_html(audit, section);

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "core/error.hpp"
+#include "core/special_urls.hpp"
 #include "core/text.hpp"
-#include "core/url.hpp"
 #include "reports/summary/terminal_text.hpp"
 #include "reports/summary/wording.hpp"
 
@@ -24,12 +24,17 @@ const SeverityStyle& style_of(const Section& section) {
   return severity_styles[static_cast<size_t>(section.report.severity)];
 }
 
+// The seed's origin and a slash. It is empty for a folder, whose URLs are short already.
+std::string home_of(const std::string& seed) {
+  return seed.empty() || is_folder_url(seed) ? "" : std::string(UrlView(seed).origin()) + '/';
+}
+
 class SummaryPrinter {
  public:
   SummaryPrinter(const Terminal& terminal, const Subject& subject)
       : terminal_(terminal),
         columns_(std::max(terminal.columns, fewest_columns)),
-        home_(subject.first_seed.empty() ? "" : readable(UrlView(subject.first_seed).origin()) + '/') {}
+        home_(home_of(subject.first_seed)) {}
 
   // Goes on in further lines if it has to, so that nothing is lost.
   void paragraph(std::string_view text, size_t indent = 0, std::string_view style = {}) {
@@ -90,7 +95,7 @@ class SummaryPrinter {
 
   const Terminal& terminal_;
   size_t columns_;
-  std::string home_;  // The first seed's origin and a slash, as they are shown.
+  std::string home_;
 };
 
 // Returns whether it has left anything out.

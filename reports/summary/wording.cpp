@@ -84,6 +84,11 @@ std::vector<std::string> caveats(const Audit& audit) {
         "The crawl ran without scope.check_links, so fragments, malformed links, media and hreflang were not "
         "checked.");
   }
+  const Filter& filter = audit.filter();
+  if (filter.internal) sentences.emplace_back("Links to other sites are left out.");
+  if (!filter.ignore.empty())
+    sentences.push_back(printable(
+        fmt::format("URLs that match these patterns are left out: {}", fmt::join(filter.ignore, "  "))));
   return sentences;
 }
 

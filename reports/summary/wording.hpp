@@ -22,7 +22,7 @@ std::string site_words(const Subject& subject);
 std::string extent_words(const Subject& subject);
 // "5 broken links, 2 warnings, 7 unchecked links."
 std::string verdict_words(const Audit& audit);
-// What the reader should know before trusting a clean result, a sentence each.
+// What the reader should know before trusting a clean result, a sentence each. They may hold any text.
 std::vector<std::string> caveats(const Audit& audit);
 
 }  // namespace weft::reports

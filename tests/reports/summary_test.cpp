@@ -51,7 +51,9 @@ TEST_F(Summary, FiveBrokenUrlsAreFiveEntriesThatFitATerminal) {
             summary.out.find("ADVICE  Missing or repeated titles: 300 pages"));
   EXPECT_TRUE(mentions(summary.out, "without scope.check_links"));
   EXPECT_EQ(weft({"report", crawl, "--fail"}).status, 1);
-  EXPECT_EQ(weft({"report", crawl, "--fail", "--ignore", "/wiki/"}).status, 0) << "advice fails nothing";
+  const Finished filtered = weft({"report", crawl, "--fail", "--ignore", "/wiki/"});
+  EXPECT_EQ(filtered.status, 0) << "advice fails nothing";
+  EXPECT_TRUE(mentions(filtered.out, "left out: /wiki/"));
 }
 
 TEST_F(Summary, AnyStretchOfEntriesPlacesAndRowsCanBeRead) {
