@@ -5,6 +5,7 @@
 #include "core/special_urls.hpp"
 #include "core/text.hpp"
 #include "core/version.hpp"
+#include "parser/documents/converted.hpp"
 #include "reports/summary/html_style.hpp"
 #include "reports/summary/terminal_text.hpp"
 #include "reports/summary/wording.hpp"
@@ -20,15 +21,7 @@ constexpr size_t widest_html_text = 500;
 
 std::string html_escaped(std::string_view text) {
   std::string html;
-  for (const char c : text) {
-    switch (c) {
-      case '&': html += "&amp;"; break;
-      case '<': html += "&lt;"; break;
-      case '>': html += "&gt;"; break;
-      case '"': html += "&quot;"; break;
-      default: html += c;
-    }
-  }
+  documents::append_escaped(html, text);
   return html;
 }
 
