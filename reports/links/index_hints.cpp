@@ -102,7 +102,9 @@ void find_hreflang_faults(const Source& source, const RowVisitor& visit) {
   if (!source.survey().subject().has_link_details)
     throw UsageError("the crawl holds no hreflang values; it needs scope.check_links = true");
   HintChecker checker(source, visit);
-  scan_indexable(source, [&](const Page& page) { checker.check_translations(page); });
+  scan_documents(source, [&](const Page& page) {
+    if (!page.content.noindex) checker.check_translations(page);
+  });
 }
 
 Finding describe_hint(Cells row) {

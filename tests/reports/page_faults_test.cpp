@@ -58,13 +58,14 @@ TEST_F(PageFaults, ATranslationMustLinkBackAndHaveAValidCode) {
                             {"x-default", "/choose"},
                             {"it", "http://b.test/"}}));
   page("/de", translations({{"en", "/en"}}));
+  page("/de?copy", translations({{"en", "/en"}, {"de_DE", "/de"}})).content.canonical = url("/de");
   page("/fr", translations({{"fr", "/fr"}}));
   page("/404", {}, 404);
   redirect("/choose", "/en");
   page("http://b.test/").purpose = Purpose::link_check;
-  EXPECT_EQ(
-      rows({"report", build(), "hreflang"}, {"problem", "url", "hreflang"}),
-      (Strings{"no_return_link /fr fr", "conflicting /de2 DE", "invalid_code /uk en-UK", "broken /404 es"}));
+  EXPECT_EQ(rows({"report", build(), "hreflang"}, {"problem", "url", "hreflang"}),
+            (Strings{"no_return_link /fr fr", "conflicting /de2 DE", "invalid_code /uk en-UK",
+                     "broken /404 es", "invalid_code /de de_DE"}));
 }
 
 TEST(Hreflang, IsALanguageWithAnOptionalScriptAndRegion) {
