@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# serve_lists.sh DIR times the requests behind the Pages and Reports views, on a crawl that
-# `build/bench/report_crawl DIR 1000000` has made. It holds the search index's lock, so that no indexing runs.
+# serve_lists.sh DIR times the requests behind the Pages, Details and Reports views, on a crawl that
+# `build/bench/report_crawl DIR 1000000` has made. Links in are only timed in earnest after a `weft search DIR`.
+# The script holds the lock of the search index, so that no indexing runs beside it.
 set -euo pipefail
 
 crawl=${1:?usage: serve_lists.sh DIR}
@@ -42,6 +43,8 @@ memory
 timed pages.csv?outcome=failed
 timed pages.csv
 memory
+
+for url in https://h77.test/articles/77 https://outside.test/; do timed "links?direction=in&url=$url"; done
 
 wait_for "The first report" "report?name=broken" '"target"'
 wait_for "The other reports" reports '"running":null'

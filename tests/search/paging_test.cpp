@@ -65,6 +65,7 @@ TEST_F(Paging, EveryLinkInIsListedOnceWhetherOrNotItsTargetHasARecord) {
   const std::map<unsigned, unsigned> destinations = {{4, 0}, {5, 0}, {6, 8}};
   std::minstd_rand random(7);
   std::vector<Page> pages;
+  pages.reserve(300);
   std::map<unsigned, std::set<std::string>> expected;
   for (const auto& [from, to] : redirects) pages.push_back(redirect_at(numbered(from), numbered(to)));
   for (unsigned source = 0; source < 300; source += source == 3 ? 7 : 1) {

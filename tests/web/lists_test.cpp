@@ -163,6 +163,7 @@ TEST_F(Lists, TheCountsOfARealCrawlAreTheRowsListed) {
 
 TEST_F(Lists, ADownloadHasEveryRowAndRunsNoFormula) {
   std::vector<Page> pages;
+  pages.reserve(1501);
   for (int n = 0; n < 1500; ++n)
     pages.push_back(page_at(kept(fmt::format("http://a.test/{}", n)), {.title = "=1+1, \"é\"\n"}));
   pages.push_back(error_at("http://a.test/gone", 404));
