@@ -6,7 +6,8 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["web/assets/*.js"], languageOptions: { globals: globals.browser } },
-  { ignores: ["web/assets/"], languageOptions: { globals: globals.node } },
+  { files: ["engine/render/*.js"], languageOptions: { globals: globals.browser, sourceType: "script" } },
+  { ignores: ["web/assets/", "engine/render/"], languageOptions: { globals: globals.node } },
   // Some of a browser test's functions run inside the page.
   { files: ["tests/web/*.js"], languageOptions: { globals: globals.browser } },
 ];

@@ -30,6 +30,10 @@ std::vector<ShortForm> short_forms() {
         .repeated = true}},
       {"politeness.delay",
        {.name = "--delay", .value = "DURATION", .help = "The wait between requests to a host (default: 1s)"}},
+      {"render.mode",
+       {.name = "--render",
+        .value = "MODE",
+        .help = "Run JavaScript in a browser: never (default), auto or always"}},
       {"store.warc", {.name = "--warc", .help = "Archive the responses as WARC"}}};
 }
 

@@ -23,10 +23,21 @@ enum class Outcome : uint8_t {
   decode_error,    // Nothing could be recovered from the content coding.
   redirect_loop,   // A cycle, or more hops than the limit.
   proxy_error,
+  // The page arrived, and the browser did not get to its end. The record keeps what there was.
+  render_timeout,
+  render_crash,       // The browser crashed, or the page used too much memory.
+  render_incomplete,  // A script or data that the page needs could not be fetched, for a reason that may
+                      // pass.
 };
 inline constexpr auto outcome_names = std::to_array<std::string_view>(
     {"ok", "redirect", "http_error", "dns_error", "connect_error", "tls_error", "timeout", "protocol_error",
-     "incomplete", "too_large", "too_complex", "decode_error", "redirect_loop", "proxy_error"});
+     "incomplete", "too_large", "too_complex", "decode_error", "redirect_loop", "proxy_error",
+     "render_timeout", "render_crash", "render_incomplete"});
+
+constexpr bool is_render_failure(Outcome outcome) {
+  return outcome == Outcome::render_timeout || outcome == Outcome::render_crash ||
+         outcome == Outcome::render_incomplete;
+}
 
 // Why a URL was not fetched.
 enum class SkipReason : uint8_t {

@@ -139,6 +139,7 @@ struct Page {
   Change change = Change::none;
   Setback setback;  // Set only with Change::unreachable.
   bool requisites_sought = false;
+  bool rendered = false;  // The content and its hash come from the DOM that a browser made of the body.
   // A hash of the text, for a record that is stored without it. See hash_of_text().
   uint64_t dropped_text_hash = 0;
   // How often the page has been found changed, as frontier/rules/change_history.hpp encodes it.

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "core/address.hpp"
 #include "core/buffer.hpp"
@@ -29,6 +30,8 @@ enum class Failure : uint8_t {
   protocol,            // Not HTTP, contradictory framing, or a head over the limit.
 };
 
+using HeaderList = std::vector<std::pair<std::string, std::string>>;
+
 // The result of one request. With a failure, whatever had arrived is still here.
 struct Response {
   Failure failure = Failure::none;
@@ -49,6 +52,10 @@ struct Response {
   std::optional<Duration> retry_after;  // From seconds or a date; saturates at a year.
   bool cookies_offered = false;         // There was a Set-Cookie header.
   bool cookies_changed = false;         // The jar gained a cookie, or a new value.
+
+  // All the headers, if the request asked for them. In place of its own Set-Cookie headers, the list has one
+  // for each cookie of the jar that a script at this URL may read.
+  HeaderList headers;
 
   Buffer body;                 // Without chunk framing, still in its content coding.
   bool body_declined = false;  // The request did not want this body, so it was not downloaded.

@@ -19,6 +19,8 @@ enum class ScopeMode : uint8_t { prefix, host, site, any, walk };
 enum class WalkGroup : uint8_t { host, site };
 enum class ParserEngine : uint8_t { fast, gumbo };
 
+enum class RenderMode : uint8_t { never, automatic, always };
+
 struct ScopeSettings {
   ScopeMode mode = ScopeMode::site;
   std::vector<std::string> include;
@@ -96,6 +98,17 @@ struct ParserSettings {
   uint32_t threads = 0;  // 0 takes the number from the cores available.
 };
 
+struct RenderSettings {
+  RenderMode mode = RenderMode::never;
+  std::string browser;  // A file, or a name on PATH. If it is empty, the usual names are tried.
+  Duration timeout = std::chrono::seconds(30);
+  uint32_t scroll = 0;
+  std::string wait_for;
+  uint32_t tabs = 0;  // 0 takes the number from the cores available.
+
+  bool is_on() const { return mode != RenderMode::never; }
+};
+
 struct StoreSettings {
   bool text = true;
   bool warc = false;
@@ -119,6 +132,7 @@ struct Settings {
   std::vector<AccessSettings> access;
   ParserSettings parser;
   std::vector<ItemSettings> items;
+  RenderSettings render;
   StoreSettings store;
   ClusterSettings cluster;
 

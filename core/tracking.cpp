@@ -20,6 +20,10 @@ bool is_tracking_parameter(std::string_view name) {
 std::optional<std::string> without_tracking(std::string_view url) {
   const size_t mark = url.find('?');
   if (mark == npos) return std::nullopt;
+  if (const size_t route = url.find('#', mark); route != npos) {
+    const auto clean = without_tracking(url.substr(0, route));
+    return clean ? std::optional(*clean + std::string(url.substr(route))) : std::nullopt;
+  }
   std::string kept(url.substr(0, mark));
   bool has_tracking = false;
   for (std::string_view rest = url.substr(mark + 1); !rest.empty();) {

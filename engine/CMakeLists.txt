@@ -1,5 +1,6 @@
 add_subdirectory(cluster)
 add_subdirectory(rebuild)
+add_subdirectory(render)
 add_subdirectory(reparse)
 add_subdirectory(verify)
-weft_room(engine FLAT USES cluster config frontier net)
+weft_room(engine FLAT USES cluster config frontier net render)

@@ -1,6 +1,7 @@
 #include "engine/crawl.hpp"
 
 #include "engine/login_hosts.hpp"
+#include "engine/render/browser_process.hpp"
 #include "engine/run.hpp"
 #include "engine/stored_config.hpp"
 #include "parser/documents/pdf.hpp"
@@ -14,6 +15,7 @@ struct Crawl::State {
   explicit State(Settings checked) : settings(std::move(checked)), directory(settings.output), net(settings) {
     cluster::check_settings(settings.cluster);
     if (settings.parser.pdf) documents::require_pdftotext();
+    if (settings.render.is_on()) render::find_browser(settings.render);
     settings.login_hosts = find_login_hosts(settings);
   }
 

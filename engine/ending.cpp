@@ -90,7 +90,9 @@ bool fetched_nothing(const Totals& totals, const Settings& settings) {
   }
   if (totals.pass > 0 && totals.changes[static_cast<size_t>(Change::gone)] > 0) return false;
   const auto count = [&](Outcome outcome) { return totals.outcomes[static_cast<size_t>(outcome)]; };
-  const uint64_t pages = count(Outcome::ok) + count(Outcome::too_large) + count(Outcome::too_complex);
+  const uint64_t pages = count(Outcome::ok) + count(Outcome::too_large) + count(Outcome::too_complex) +
+                         count(Outcome::render_timeout) + count(Outcome::render_crash) +
+                         count(Outcome::render_incomplete);
   if (unreachable(totals) > 0) return unreachable(totals) >= pages + count(Outcome::redirect);
   return pages + totals.sitemaps == 0;
 }

@@ -23,6 +23,11 @@ Precedence worst_admitted(double writer_fullness) {
   return precedence::of_rank(std::exp2(halvings_of_rank * (std::min(writer_fullness, 1.0) - 1)));
 }
 
+// A page's time-out only runs while one of its requests does.
+void note_in_flight(const Permit& permit, bool is_in_flight) {
+  if (const auto* job = std::get_if<ResourceJob>(&permit.reason)) job->request->is_in_flight = is_in_flight;
+}
+
 size_t weight_of(const Fetched& fetched) {
   return sizeof fetched + fetched.response.body.capacity() + fetched.response.wire_response.capacity();
 }
@@ -47,6 +52,8 @@ void FetchLoop::stop() {
 
 void FetchLoop::run() {
   try {
+    if (const render::Renderer* renderer = pipeline_.renderer)
+      scheduler_.hold_hosts_if([renderer](HostId host) { return renderer->holds_back(host); });
     loop_.post([this] { advance(); });
     loop_.run();
     hand_over();
@@ -133,7 +140,9 @@ void FetchLoop::start(Permit granted) {
       return media_kind(head.content_type) == MediaKind::html;
     };
   }
-  if (pipeline_.rules.scope().withholds_secrets(UrlView(request.url)))
+  note_in_flight(*permit, true);
+  if (request.credentials == Credentials::all &&
+      pipeline_.rules.scope().withholds_secrets(UrlView(request.url)))
     request.credentials = Credentials::no_secrets;
   if (permit->ticket.may_be_abandoned) request.handle = permit->ticket.number;
   request.book_resend = [this, host = permit->host] { return scheduler_.book_resend(host, Clock::now()); };
@@ -150,6 +159,7 @@ void FetchLoop::start(Permit granted) {
 }
 
 void FetchLoop::complete(std::list<Permit>::iterator permit, Response response) {
+  note_in_flight(*permit, false);
   if (response.status != 0) latencies_.add(response.elapsed);
   const size_t noted = scheduler_.notices().size();
   scheduler_.complete(std::move(*permit), std::move(response), Clock::now());
@@ -182,6 +192,8 @@ void FetchLoop::hand_over() {
   }
   if (!parcel.empty()) pipeline_.to_parse.post(std::move(parcel), bytes);
   scheduler_.fetched().clear();
+  for (ResourceResult& result : scheduler_.resources()) pipeline_.renderer->accept(std::move(result));
+  scheduler_.resources().clear();
 }
 
 // The work that is done a few times a second.

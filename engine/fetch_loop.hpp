@@ -6,6 +6,7 @@
 #include "engine/latencies.hpp"
 #include "engine/net/fetcher.hpp"
 #include "engine/pipeline.hpp"
+#include "engine/render/renderer.hpp"
 #include "frontier/schedule/scheduler.hpp"
 
 namespace weft {
@@ -15,8 +16,9 @@ struct LoopReport {
   HostSurvey survey;
   uint64_t in_flight = 0;
   uint64_t peak_in_flight = 0;
-  bool saturated = false;  // All its connections are in use.
-  bool held_back = false;  // The parsers have kept it waiting.
+  bool saturated = false;   // All its connections are in use.
+  bool held_back = false;   // The parsers have kept it waiting.
+  render::Report renderer;  // Only the sum of all loops has this.
 };
 
 // One thread that fetches: an event loop, and the scheduler of the hosts that belong to it.

@@ -110,6 +110,12 @@ void Monitor::diagnose(const LoopReport& loops, bool writer_behind) {
     conclude("disk", "Records come faster than they can be written.");
   } else if (loops.held_back) {
     conclude("parsing", "Pages come faster than they can be parsed.");
+  } else if (const render::Report& tabs = loops.renderer;
+             tabs.working_tabs > 0 &&
+             (survey.hosts == survey.waiting_for(Wait::renderer) || tabs.waiting_pages > survey.hosts)) {
+    conclude("rendering", fmt::format("The browser is at work in {} of {} tabs (render.tabs), and the pages "
+                                      "that wait for one number {}.",
+                                      tabs.working_tabs, tabs.tabs, with_commas(tabs.waiting_pages)));
   } else if (most(survey.waiting_for(Wait::resolver))) {
     conclude("dns", "The resolver does not answer; the crawl waits for it.");
   } else if (most(survey.waiting_for(Wait::network))) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/route.hpp"
 #include "core/special_urls.hpp"
 #include "core/text.hpp"
 #include "engine/requests.hpp"
@@ -40,6 +41,7 @@ PageMaker::PageMaker(const Pipeline& pipeline, std::function<bool()> is_cancelle
       extraction_(pipeline.extraction),
       pass_(pipeline.pass),
       reader_(settings_, std::move(is_cancelled)),
+      render_stage_(settings_, pipeline.renderer, reader_),
       filter_(pipeline.rules, &pipeline.known) {
   if (settings_.store.warc) recorder_.emplace();
 }
@@ -59,13 +61,17 @@ void PageMaker::add(Fetched fetched) {
   const FetchJob& job = fetched.job;
   const Response& response = fetched.response;
   read_head(job, response);
-  if (response.status / 100 == 2) read_body(job, response);
+  const std::string_view body = response.status / 100 == 2 ? read_body(job, response) : std::string_view();
   if (reading_ == Reading::cancelled) return;
+  const bool may_render = reading_ == Reading::html && extraction_.is_subject(page_);
+  if (may_render && !fetched.rendering && render_stage_.hand_over(fetched, page_)) return;
+  if (fetched.rendering) read_rendering(fetched, body);
   if (response.status / 100 == 3) read_redirect(job, response);
   reader_.read_headers(response, page_);
   FetchResult result = describe(job, response);
+  result.is_empty_shell = may_render && render_stage_.is_empty_shell(page_);
   reader_.drop_unstored_text(page_);
-  if (recorder_ && response.status != 0 && !result.withdrawn) archive(job, response);
+  if (recorder_ && response.status != 0 && !result.withdrawn) archive(fetched);
 
   const auto& previous = job.provenance->previous;
   page_.change = change_of(page_, result.extraction, previous);
@@ -142,14 +148,21 @@ void PageMaker::read_redirect(const FetchJob& job, const Response& response) {
     if (!response.location.empty()) page_.error = "it redirects to no valid http or https URL";
     return;
   }
-  page_.redirect_to = keep(target->str());
+  // A redirect that names no fragment keeps the one that was asked for (RFC 9110 10.2.2).
+  const std::string route = route_in(has_route(response.location) ? response.location : job.url);
+  follow_redirect(job, response, settings_.render.is_on() ? target->str() + route : target->str());
+}
+
+void PageMaker::follow_redirect(const FetchJob& job, const Response& response, std::string target) {
+  page_.redirect_to = keep(std::move(target));
   page_.error = redirect_loop(job.url, page_.redirect_to, *job.provenance,
                               brings_cookies(response, job.url, *job.provenance));
   page_.outcome = page_.error.empty() ? Outcome::redirect : Outcome::redirect_loop;
 }
 
-void PageMaker::read_body(const FetchJob& job, const Response& response) {
-  if (response.body_declined) return;
+// Returns the decoded body, which lasts until the next one.
+std::string_view PageMaker::read_body(const FetchJob& job, const Response& response) {
+  if (response.body_declined) return {};
   if (response.failure != Failure::none) {
     page_.truncation = response.failure == Failure::timeout ? Truncation::time : Truncation::disconnect;
   }
@@ -160,7 +173,7 @@ void PageMaker::read_body(const FetchJob& job, const Response& response) {
               keep(fmt::format("the body is over {} bytes", limit)));
   } else if (body.state == DecodedBody::State::undecodable) {
     cut_short(page_, Outcome::decode_error, Truncation::none, "the content coding can't be undone");
-    return;
+    return {};
   } else if (body.state == DecodedBody::State::damaged) {
     cut_short(page_, Outcome::ok, Truncation::unspecified, "the content coding is damaged");
   } else if (response.unclean_close) {
@@ -168,15 +181,22 @@ void PageMaker::read_body(const FetchJob& job, const Response& response) {
   }
   page_.bytes = body.bytes.size();
   page_.content_hash = hash128(body.bytes);
-  if (job.purpose == Purpose::link_check) return;
+  if (job.purpose == Purpose::link_check) return body.bytes;
 
   const Url url = Url::parse(job.url).value();
-  if (may_be_sitemap(job) && read_sitemap(body.bytes, url)) return;
+  if (may_be_sitemap(job) && read_sitemap(body.bytes, url)) return body.bytes;
   if (job.purpose == Purpose::sitemap) {
     cut_short(page_, Outcome::decode_error, Truncation::none, "it is not a sitemap");
   } else {
     reading_ = reader_.read(body.bytes, url, page_, extraction_.is_subject(page_));
   }
+  return body.bytes;
+}
+
+void PageMaker::read_rendering(const Fetched& fetched, std::string_view body) {
+  render_stage_.apply(fetched, body, Url::parse(fetched.job.url).value(), page_);
+  if (const std::string& target = fetched.rendering->redirect_to; !target.empty())
+    follow_redirect(fetched.job, fetched.response, target);
 }
 
 bool PageMaker::read_sitemap(std::string_view body, const Url& url) {
@@ -191,11 +211,14 @@ bool PageMaker::read_sitemap(std::string_view body, const Url& url) {
   return true;
 }
 
-void PageMaker::archive(const FetchJob& job, const Response& response) {
+void PageMaker::archive(const Fetched& fetched) {
+  const FetchJob& job = fetched.job;
+  const Response& response = fetched.response;
   const auto& previous = job.provenance->previous;
   const auto original =
       previous ? warc::Original{previous->archive_digest, previous->archived_at} : warc::Original();
-  const warc::Capture& capture = captures_.emplace_back(recorder_->capture(job.url, response, original));
+  const warc::Capture& capture = captures_.emplace_back(recorder_->capture(
+      job.url, response, original, page_.rendered ? *fetched.rendering->dom : std::string_view()));
   captured_bytes_ += capture.members.size();
   page_.archive_digest = keep(capture.payload_digest);
   page_.archived_at = capture.revisit ? original.at : response.started_at;
@@ -210,6 +233,9 @@ std::vector<LinkBatch> PageMaker::find_urls(const FetchJob& job, const Response&
     all.push_back(
         filter_.links_of_page(page_, *job.provenance, brings_cookies(response, job.url, *job.provenance)));
     if (settings_.scope.check_links) all.push_back(decoy_beside(page_, rules_));
+    // A page may show its content for a while before a script moves on.
+    if (page_.rendered && page_.outcome == Outcome::redirect)
+      all.push_back(filter_.ordinary_links(page_, *job.provenance));
   }
   std::erase_if(all, [](const LinkBatch& batch) { return batch.candidates.empty(); });
   return all;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/pipeline.hpp"
-#include "parser/body_reader.hpp"
+#include "engine/render_stage.hpp"
 
 namespace weft {
 
@@ -22,10 +22,12 @@ class PageMaker {
  private:
   void read_head(const FetchJob& job, const Response& response);
   void read_redirect(const FetchJob& job, const Response& response);
-  void read_body(const FetchJob& job, const Response& response);
+  void follow_redirect(const FetchJob& job, const Response& response, std::string target);
+  std::string_view read_body(const FetchJob& job, const Response& response);
+  void read_rendering(const Fetched& fetched, std::string_view body);
   bool read_sitemap(std::string_view body, const Url& url);
   FetchResult describe(const FetchJob& job, const Response& response);
-  void archive(const FetchJob& job, const Response& response);
+  void archive(const Fetched& fetched);
   std::vector<LinkBatch> find_urls(const FetchJob& job, const Response& response);
   std::string_view keep(std::string text) { return kept_.emplace_back(std::move(text)); }
 
@@ -35,6 +37,7 @@ class PageMaker {
   const uint32_t pass_;
   ContentDecoder decoder_;
   BodyReader reader_;
+  RenderStage render_stage_;
   LinkFilter filter_;
   BlockBuilder block_;
   std::vector<FetchResult> results_;

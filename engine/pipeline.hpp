@@ -13,6 +13,10 @@
 
 namespace weft {
 
+namespace render {
+class Renderer;
+}
+
 // A parser thread's output: a block of records, with what the writer needs to know about each.
 struct Parsed {
   Block block;
@@ -42,6 +46,7 @@ struct Pipeline {
   // processor's cache.
   Mailbox<std::vector<Fetched>> to_parse{threads_for(settings.parser.threads) << 20};
   Mailbox<ToWriter> to_write{48 << 20};
+  render::Renderer* renderer = nullptr;  // It is null unless the crawl renders.
 };
 
 }  // namespace weft

@@ -1,6 +1,7 @@
 #include "engine/requests.hpp"
 
 #include "core/ascii.hpp"
+#include "core/route.hpp"
 #include "parser/media_type.hpp"
 #include "parser/robots.hpp"
 #include "parser/sitemap.hpp"
@@ -49,13 +50,13 @@ WantedBodies wanted_bodies(const FetchJob& job, const Settings& settings) {
 }
 
 // A 304 is of no use if the body was never archived, was never searched for requisites or ids, lost its text,
-// or was read under other rules.
+// or was read under other rules. Nor does it say anything of the data that a rendered page loads.
 bool needs_body(const FetchJob& job, const PreviousFetch& previous, const Settings& settings,
                 const ExtractionRules& extraction) {
   return (settings.store.warc && previous.archive_digest.empty()) ||
          (settings.scope.requisites && !previous.requisites_sought) ||
          (settings.scope.check_links && previous.lacks_link_details) ||
-         (settings.store.text && previous.text_dropped) ||
+         (settings.store.text && previous.text_dropped) || previous.rendered ||
          extraction.digest_for(job.url, job.purpose, previous.body_kind) != previous.extraction.rules;
 }
 
@@ -80,6 +81,21 @@ bool is_wanted(const Response& head, WantedBodies wanted) {
   return wanted == WantedBodies::markup_and_packed_lists && may_be_gzip(head.content_type);
 }
 
+void fill_for_resource(const ResourceRequest& resource, const Settings& settings, Request& request) {
+  request.max_body_bytes = settings.fetch.max_body_bytes;
+  request.method = resource.method;
+  request.headers = &resource.headers;
+  request.body = resource.body;
+  request.keep_headers = true;
+  request.keep_wire = settings.store.warc;
+  if (resource.is_cross_site) request.credentials = Credentials::cross_site;
+  // Any other frame is a picture, a PDF or a download.
+  if (resource.is_frame && !settings.store.warc)
+    request.wants_body = [](const Response& head) {
+      return head.status / 100 == 3 || is_wanted(head, WantedBodies::markup);
+    };
+}
+
 }  // namespace
 
 bool may_be_sitemap(const FetchJob& job) {
@@ -94,13 +110,18 @@ size_t body_limit(const FetchJob& job, const Settings& settings) {
 }
 
 Request request_for(const Permit& permit, const Settings& settings, const ExtractionRules& extraction) {
-  Request request{.url = permit.url, .trusted = permit.trusted};
+  Request request{.url = std::string(without_route(permit.url)), .trusted = permit.trusted};
+  if (const auto* resource = std::get_if<ResourceJob>(&permit.reason)) {
+    fill_for_resource(*resource->request, settings, request);
+    return request;
+  }
   if (!permit.is_for<FetchJob>()) {
     request.max_body_bytes = max_robots_bytes + 1;
     return request;
   }
   const FetchJob& job = std::get<FetchJob>(permit.reason);
   request.max_body_bytes = body_limit(job, settings);
+  request.keep_headers = settings.render.is_on();
   request.keep_wire = settings.store.warc;
   if (const auto& previous = job.provenance->previous;
       previous && !needs_body(job, *previous, settings, extraction)) {

@@ -60,6 +60,12 @@ void SeedIntake::step() {
   note_some(*std::ranges::find(files_, false, &InboxFile::noted));
 }
 
+inbox::Part SeedIntake::read_seeds(const File& file, uint64_t offset, size_t bytes) const {
+  inbox::Part part = inbox::read_part(file, offset, bytes);
+  for (Seed& seed : part.seeds) seed.url.resize(as_crawled(seed.url, settings_.render).size());
+  return part;
+}
+
 uint64_t SeedIntake::key_of(const Seed& seed) const {
   return rules_.key_of(UrlView(seed.url), rules_.walking() ? Purpose::domain_root : Purpose::page).low;
 }
@@ -67,7 +73,7 @@ uint64_t SeedIntake::key_of(const Seed& seed) const {
 void SeedIntake::note_some(InboxFile& file) {
   const File opened(file.path, O_RDONLY);
   if (!std::exchange(file.verified, true)) inbox::verify(opened);
-  const inbox::Part part = inbox::read_part(opened, file.note_from, bytes_noted_per_step);
+  const inbox::Part part = read_seeds(opened, file.note_from, bytes_noted_per_step);
   Scope& scope = rules_.scope();
   // The frontier must hear that the scope grows, since it may have to look at the stored links again. It has
   // heard already if an earlier run began to queue this file.
@@ -93,8 +99,8 @@ void SeedIntake::note_some(InboxFile& file) {
 
 void SeedIntake::queue_some(InboxFile& file) {
   if (!file.is_shared) file.is_shared = cluster::must_share_seeds(store_, settings_.cluster, file.path);
-  const inbox::Part part = inbox::read_part(File(file.path, O_RDONLY), file.queue_from,
-                                            file.is_short ? short_file_bytes : bytes_queued_per_step);
+  const inbox::Part part = read_seeds(File(file.path, O_RDONLY), file.queue_from,
+                                      file.is_short ? short_file_bytes : bytes_queued_per_step);
   if (*file.is_shared) role_.share_seeds(part.seeds);
   frontier_.add_seeds(part.seeds);
   for (const Seed& seed : part.seeds) waiting_.erase(key_of(seed));

@@ -5,6 +5,7 @@
 
 #include "core/compact_hash_set.hpp"
 #include "engine/cluster/role.hpp"
+#include "store/inbox.hpp"
 
 namespace weft {
 
@@ -59,6 +60,7 @@ class SeedIntake {
 
   uint64_t saved_offset(const std::filesystem::path& file);
   void save_offset(const InboxFile& file);
+  inbox::Part read_seeds(const File& file, uint64_t offset, size_t bytes) const;
   uint64_t key_of(const Seed& seed) const;
   void note_some(InboxFile& file);
   void queue_some(InboxFile& file);

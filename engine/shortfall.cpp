@@ -60,7 +60,7 @@ void tally_page(const Page& page, OriginTally& origin) {
     ++origin.refused;
     ++origin.sent_to_login;
     origin.seed_sent_to_login |= page.depth == 0;
-  } else if (!is_stale && is_good(outcome)) {
+  } else if (!is_stale && (is_good(outcome) || is_render_failure(outcome))) {
     if (outcome == Outcome::redirect) return;
     if (is_login_page(UrlView(page.url))) {
       origin.gave_login_page = true;

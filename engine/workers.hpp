@@ -2,11 +2,12 @@
 
 #include "engine/fetch_loop.hpp"
 #include "engine/parser_pool.hpp"
+#include "engine/render/renderer.hpp"
 
 namespace weft {
 
-// All of a run's threads but the writer's: as many event loops and parsers as the settings and the cores call
-// for.
+// All of a run's threads but the writer's: as many event loops, parsers and tabs as the settings and the
+// cores call for.
 class Workers {
  public:
   Workers(Pipeline& pipeline, NetContext& net);
@@ -24,6 +25,7 @@ class Workers {
 
  private:
   size_t connections_;
+  std::unique_ptr<render::Renderer> renderer_;
   ParserPool parsers_;
   std::vector<std::unique_ptr<FetchLoop>> loops_;
 };

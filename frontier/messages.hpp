@@ -2,10 +2,12 @@
 
 #include <variant>
 
+#include "core/rendering.hpp"
 #include "core/response.hpp"
 #include "frontier/fetch_job.hpp"
 #include "frontier/health/reference.hpp"
 #include "frontier/precedence.hpp"
+#include "frontier/resource_job.hpp"
 #include "frontier/rules/link_batch.hpp"
 
 // The messages between the frontier, on the writer's thread, and the scheduler of each event loop.
@@ -73,7 +75,7 @@ struct JobBatch {
 
 // A message from the writer to the scheduler that owns `host`.
 struct Delivery {
-  using Body = std::variant<JobBatch, RobotsHop, RobotsHopResult, ProbeTarget>;
+  using Body = std::variant<JobBatch, RobotsHop, RobotsHopResult, ProbeTarget, ResourceJob>;
 
   std::string host;
   HostMemory memory;  // The scheduler uses this if it does not have the host in memory.
@@ -135,15 +137,16 @@ struct LoginSuspect {
 
 }  // namespace notice
 
-// A message from a scheduler to the writer.
+// A message from a scheduler to the writer. Only a ResourceJob comes from the renderer.
 using Notice =
     std::variant<notice::Skip, notice::Robots, notice::Pause, notice::Outage, notice::Refund, notice::Crowded,
-                 notice::LoginLost, notice::LoginSuspect, Reference, RobotsHop, RobotsHopResult>;
+                 notice::LoginLost, notice::LoginSuspect, Reference, RobotsHop, RobotsHopResult, ResourceJob>;
 
 // A job and the response to its last attempt, which the parser pool turns into a record.
 struct Fetched {
   FetchJob job;
   Response response;
+  std::unique_ptr<Rendering> rendering;  // It is set once the page has been to the renderer.
 };
 
 }  // namespace weft

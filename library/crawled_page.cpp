@@ -41,6 +41,7 @@ CrawledPage CrawledPage::Source::public_form(const Page& page) {
                      .truncation = name(page.truncation),
                      .change = name(page.change),
                      .json_ld = content.json_ld,
+                     .rendered = page.rendered,
                      .source = this};
   for (const weft::Link& link : content.links)
     result.links.push_back({link.url, name(link.tag), link.text, link.rel});

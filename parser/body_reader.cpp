@@ -37,14 +37,15 @@ BodyReader::BodyReader(const Settings& settings, std::function<bool()> is_cancel
                .requisites = settings.scope.requisites,
                .agent = settings.politeness.agent,
                .media = settings.scope.check_links,
-               .link_details = settings.scope.check_links}),
+               .link_details = settings.scope.check_links,
+               .routes = settings.render.is_on()}),
       items_(settings.items) {
   if (settings.parser.pdf) pdf_.emplace(settings.fetch.timeout, std::move(is_cancelled));
 }
 
 BodyReader::Reading BodyReader::read(std::string_view body, const Url& url, Page& page, bool is_subject) {
   const MediaKind media = media_kind(page.content_type);
-  if (is_html_body(media, body)) return read_html(body, url, page, is_subject);
+  if (is_html_body(media, body)) return read_html(body, page.content_type, url, page, is_subject);
   if (media == MediaKind::css && settings_.scope.requisites) read_style_sheet(body, url, page);
   const BodyKind kind = has_pdf_signature(body) ? BodyKind::pdf : body_kind(page.content_type, url.str());
   return is_subject && kind != BodyKind::markup ? read_as(kind, body, url, page) : Reading::nothing;
@@ -52,7 +53,7 @@ BodyReader::Reading BodyReader::read(std::string_view body, const Url& url, Page
 
 BodyReader::Reading BodyReader::read_as(BodyKind kind, std::string_view body, const Url& url, Page& page) {
   switch (kind) {
-    case BodyKind::markup: return read_html(body, url, page, true);
+    case BodyKind::markup: return read_html(body, page.content_type, url, page, true);
     case BodyKind::text:
     case BodyKind::markdown: return read_text_file(kind, body, url, page);
     case BodyKind::pdf: return read_pdf(body, url, page);
@@ -61,9 +62,13 @@ BodyReader::Reading BodyReader::read_as(BodyKind kind, std::string_view body, co
   return Reading::nothing;
 }
 
-BodyReader::Reading BodyReader::read_html(std::string_view body, const Url& url, Page& page,
-                                          bool wants_items) {
-  const ParseReport report = parser_.parse(body, url, page.content_type, page.content);
+void BodyReader::read_dom(std::string_view dom, const Url& url, Page& page) {
+  read_html(dom, "text/html; charset=utf-8", url, page, true);
+}
+
+BodyReader::Reading BodyReader::read_html(std::string_view body, std::string_view content_type,
+                                          const Url& url, Page& page, bool wants_items) {
+  const ParseReport& report = html_report_ = parser_.parse(body, url, content_type, page.content);
   note_limit(page, report.limit);
   if (wants_items) note_limit(page, items_.extract(report.page, url, page.content, report.encoding));
   return Reading::html;

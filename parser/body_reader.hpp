@@ -31,13 +31,19 @@ class BodyReader {
   // The same for a body whose kind is known by other means than its Content-Type and URL.
   Reading read_as(BodyKind kind, std::string_view body, const Url& url, Page& page);
 
+  // The same for the DOM that a browser has made of an HTML page.
+  void read_dom(std::string_view dom, const Url& url, Page& page);
+  // How the last body that was HTML was read. It lasts as long as the content.
+  const ParseReport& html_report() const { return html_report_; }
+
   // Adds what the Refresh and X-Robots-Tag headers say. Call it after any read().
   void read_headers(const Response& response, Page& page);
   // Takes the text and its outline out of the page, unless the crawl stores them.
   void drop_unstored_text(Page& page) const;
 
  private:
-  Reading read_html(std::string_view body, const Url& url, Page& page, bool wants_items);
+  Reading read_html(std::string_view body, std::string_view content_type, const Url& url, Page& page,
+                    bool wants_items);
   Reading read_text_file(BodyKind kind, std::string_view body, const Url& url, Page& page);
   Reading read_pdf(std::string_view body, const Url& url, Page& page);
   void read_converted(documents::Converted converted, const Url& url, Page& page);
@@ -45,6 +51,7 @@ class BodyReader {
 
   const Settings& settings_;
   PageParser parser_;
+  ParseReport html_report_;
   ItemExtractor items_;
   std::optional<documents::PdfConverter> pdf_;
   std::deque<std::string> kept_;  // The text that the content borrows and that nothing else owns.

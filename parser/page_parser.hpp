@@ -15,6 +15,7 @@ struct ParseOptions {
   std::string agent = "weft";  // <meta name=AGENT> counts as meta robots too.
   bool media = false;
   bool link_details = false;
+  bool routes = false;  // Links keep their routes: see core/route.hpp.
 };
 
 struct ParseReport {

@@ -55,7 +55,7 @@ install_for_tests() {
   local node=()
   command -v npm >/dev/null || node=(nodejs npm)
   install_missing libgtest-dev libbenchmark-dev openssl curl nginx-light dnsmasq-base redis-server \
-    tinyproxy-bin microsocks chromium cmark-gfm poppler-utils "${node[@]}" \
+    tinyproxy-bin microsocks chromium chromium-headless-shell cmark-gfm poppler-utils "${node[@]}" \
     python3.11-doc postgresql-doc-15 cppreference-doc-en-html
 }
 

@@ -49,8 +49,8 @@ struct HostActivity {
 };
 
 // What can limit a running crawl.
-inline constexpr std::array<std::string_view, 8> limit_names = {
-    "politeness", "failures", "dns", "network", "parsing", "disk", "cluster", "seeds"};
+inline constexpr std::array<std::string_view, 9> limit_names = {
+    "politeness", "failures", "dns", "network", "parsing", "rendering", "disk", "cluster", "seeds"};
 
 struct RateSample {
   WallTime at;

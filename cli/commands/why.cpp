@@ -27,7 +27,8 @@ int why(const Arguments& arguments) {
   const std::filesystem::path directory = arguments.text("DIR");
   const std::optional<Settings> settings = reader_settings(directory);
   const auto explain_url = [&](const std::string& url) {
-    return settings ? explain(directory, *settings, url) : explain_without_settings(directory, url);
+    return settings ? explain(directory, *settings, std::string(as_crawled(url, settings->render)))
+                    : explain_without_settings(directory, url);
   };
 
   const Seed asked = require_seed(arguments.text("URL"), warn);

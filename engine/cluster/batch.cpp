@@ -18,8 +18,7 @@ constexpr int compression_level = 1;
 constexpr size_t most_batch_bytes = 1 << 30;
 
 void require_canonical(const std::string& url) {
-  const auto parsed = Url::parse(url);
-  if (!parsed || parsed->str() != url) throw wire::Malformed();
+  if (parse_with_route(url) != url) throw wire::Malformed();
 }
 
 std::string take_url(wire::Reader& in) {

@@ -47,7 +47,11 @@ std::string shared_settings_of(const Settings& settings, uint64_t seeds_digest) 
   for (const config::Key& key : config::bind_keys(draft)) {
     if (is_shared(key.name)) shared_settings += line_of(key.name, key.write());
   }
-  // These two have no line unless they are set, as in a cluster that began before they existed.
+  // These have no line unless they are set, as in a cluster that began before they existed.
+  for (const config::Key& key : config::bind_keys(draft)) {
+    if (settings.render.is_on() && ascii::has_token("render.mode render.scroll render.wait_for", key.name))
+      shared_settings += line_of(key.name, key.write());
+  }
   if (settings.parser.pdf) shared_settings += line_of("parser.pdf", "true");
   if (const uint32_t digest = digest_of_item_rules(settings.items); digest != 0)
     shared_settings += line_of("the digest of the [[items]] rules", fmt::format("{:08x}", digest));

@@ -138,6 +138,11 @@ std::string write_rule(const ItemSettings& rule) {
 
 }  // namespace
 
+std::string read_selector(const Value& value) {
+  if (!value.text().empty()) check_selector(value, value.text(), selectors::parse_selector);
+  return value.scalar;
+}
+
 Key items_key(std::vector<ItemSettings>& rules) {
   const auto read = [&rules](const Value& value) {
     FieldNames names;

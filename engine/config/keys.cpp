@@ -56,6 +56,11 @@ std::string read_folder(const Value& value) {
   return path.has_filename() ? path : path.parent_path();
 }
 
+// A name without a slash is looked for on PATH when the crawl starts.
+std::string read_program(const Value& value) {
+  return value.text().find('/') == npos ? read_header_text(value) : value.path().string();
+}
+
 void read_seeds(const Value& value, Draft& draft) {
   for (const Value* item : value.list()) {
     const SeedReading reading = read_seed(item->text());
@@ -104,6 +109,7 @@ std::vector<Key> bind_keys(Draft& draft) {
   PolitenessSettings& politeness = draft.settings.politeness;
   FetchSettings& fetch = draft.settings.fetch;
   ParserSettings& parser = draft.settings.parser;
+  RenderSettings& render = draft.settings.render;
   StoreSettings& store = draft.settings.store;
   ClusterSettings& cluster = draft.settings.cluster;
   return {
@@ -158,6 +164,13 @@ std::vector<Key> bind_keys(Draft& draft) {
       choice_key("parser.engine", parser.engine, {"fast", "gumbo"}),
       flag_key("parser.pdf", parser.pdf),
       count_key("parser.threads", parser.threads, 0, 256),
+
+      choice_key("render.mode", render.mode, {"never", "auto", "always"}),
+      text_key("render.browser", render.browser, read_program),
+      duration_key("render.timeout", render.timeout, 100ms, 1h),
+      count_key("render.scroll", render.scroll, 0, 1000),
+      text_key("render.wait_for", render.wait_for, read_selector),
+      count_key("render.tabs", render.tabs, 0, 256),
 
       flag_key("store.text", store.text),
       flag_key("store.warc", store.warc),

@@ -37,7 +37,7 @@ std::string_view authority_of(std::string_view after_scheme) {
 SeedReading read_full_url(std::string_view text) {
   const auto url = Url::parse(text);
   if (!url || !is_plausible(url->view().host())) return {.problem = "is not a valid URL"};
-  return {.seed = Seed{url->str()},
+  return {.seed = Seed{url->str() + route_in(text)},
           .had_credentials = authority_of(text.substr(text.find(':') + 1)).find('@') != npos};
 }
 
@@ -57,7 +57,8 @@ SeedReading read_without_scheme(std::string_view text) {
     return {.problem = not_a_seed};
   if (host.substr(0, host.size() - 1).find('.') == npos && typed.find(':') == npos && host != "localhost")
     return {.problem = "is not a URL or a domain (a host name without a dot needs http:// or https://)"};
-  return {.seed = Seed{url->str(), !plain_http && !typed.ends_with(":443")}, .had_credentials = at != npos};
+  return {.seed = Seed{url->str() + route_in(text), !plain_http && !typed.ends_with(":443")},
+          .had_credentials = at != npos};
 }
 
 }  // namespace

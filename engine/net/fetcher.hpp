@@ -13,6 +13,7 @@ namespace weft {
 enum class Credentials : uint8_t {
   all,
   no_secrets,  // Only the tables that hold no secret, and the cookies that servers have set.
+  cross_site,  // Only the tables that hold no secret. No cookie is sent or kept.
   none,        // It is not for a crawled site, so the cookies of its response are ignored too.
 };
 
@@ -23,7 +24,12 @@ struct Request {
   size_t max_body_bytes = 0;
   std::string if_none_match;
   std::string if_modified_since;
-  bool keep_wire = false;  // Keep the bytes as sent and received, for the archive.
+  std::string_view method = "GET";
+  // These two are for a request that a browser has made, and must last until it ends.
+  const HeaderList* headers = nullptr;
+  std::string_view body;
+  bool keep_headers = false;  // See Response::headers.
+  bool keep_wire = false;     // Keep the bytes as sent and received, for the archive.
   // Called when the response head has arrived. If it is unset, every body is wanted.
   std::function<bool(const Response& head)> wants_body;
   // Returns how much longer to wait before sending to this address. It is called just before the request is
@@ -52,6 +58,7 @@ class NetContext {
   explicit NetContext(const Settings& settings);
   ~NetContext();
 
+  const std::string& user_agent() const;
   // CPU time spent in TLS handshakes so far, over all loops.
   Duration handshake_cpu_time() const;
 

@@ -38,6 +38,8 @@ NetContext::NetContext(const Settings& settings) : state_(std::make_unique<State
 
 NetContext::~NetContext() = default;
 
+const std::string& NetContext::user_agent() const { return state_->user_agent; }
+
 Duration NetContext::handshake_cpu_time() const { return state_->tls.handshake_time(); }
 
 }  // namespace weft

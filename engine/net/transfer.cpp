@@ -107,7 +107,8 @@ Awaitable<End> Transfer::attempt(bool on_new_connection) {
   if (!is_final && may_be_stale && suggests_stale_connection(end, response_)) co_return End::unanswered;
   if (connected.forwarder != nullptr)
     connector.forwarding(head.url()).screen(exchange.reader.head(), response_);
-  if (request_.credentials != Credentials::none) store_cookies(exchange.reader.head());
+  if (uses_cookies()) store_cookies(exchange.reader.head());
+  if (uses_cookies() && request_.keep_headers) list_cookies_for_scripts();
   co_return is_final ? end : End::answered;
 }
 
@@ -134,9 +135,9 @@ RequestHead Transfer::head_for(const std::optional<Address>& address) {
   }
   const UrlView url(request_.url);
   std::vector<const Header*> access = client_.context.access.headers_for(url, address);
-  std::vector<const Cookie*> cookies =
-      client_.cookies.cookies_for(url, now_in_seconds(), size_of_lines(access));
-  if (request_.credentials == Credentials::no_secrets) {
+  std::vector<const Cookie*> cookies;
+  if (uses_cookies()) cookies = client_.cookies.cookies_for(url, now_in_seconds(), size_of_lines(access));
+  if (request_.credentials != Credentials::all) {
     std::erase_if(access, [](const Header* header) { return header->secret; });
     std::erase_if(cookies, [](const Cookie* cookie) { return cookie->secret; });
   }
@@ -161,6 +162,16 @@ void Transfer::discount_time_since(Instant start) {
   const Duration waited = Clock::now() - start;
   started_ += waited;
   deadline_ += waited;
+}
+
+// A page's scripts may come from anywhere, so they never see the user's own cookies.
+void Transfer::list_cookies_for_scripts() {
+  for (const Cookie* cookie : client_.cookies.cookies_for(UrlView(request_.url), now_in_seconds())) {
+    if (cookie->http_only || cookie->secret) continue;
+    std::string line = cookie->name + '=' + cookie->value + "; Path=" + cookie->path;
+    if (!cookie->host_only) line += "; Domain=" + cookie->domain;
+    response_.headers.emplace_back("Set-Cookie", cookie->secure_only ? line + "; Secure" : line);
+  }
 }
 
 void Transfer::store_cookies(const ResponseHead& head) {

@@ -43,6 +43,10 @@ class Transfer {
   Awaitable<> pause(Duration duration);
   Instant stop_clock();
   void discount_time_since(Instant start);
+  bool uses_cookies() const {
+    return request_.credentials == Credentials::all || request_.credentials == Credentials::no_secrets;
+  }
+  void list_cookies_for_scripts();
   void store_cookies(const ResponseHead& head);
 
   Client& client_;

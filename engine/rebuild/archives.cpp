@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "core/ascii.hpp"
+#include "core/route.hpp"
 #include "engine/rebuild/job.hpp"
 #include "store/warc/archive_scan.hpp"
 #include "store/warc/cdxj.hpp"
@@ -81,6 +82,7 @@ class ArchiveCopier {
     const WallTime date = parse_warc_date(member.field("WARC-Date"));
     if (member.offset == 0) started_ = date;
     if (target_ != nullptr && member.field("WARC-Concurrent-To") == record_id_) return keep(member);
+    if (target_ != nullptr && member.field("WARC-Refers-To") == record_id_) return read_bytes(member);
     drop();
     if (!member.is_capture()) return;
     const auto url = Url::parse(member.url());
@@ -135,7 +137,7 @@ class ArchiveCopier {
 }  // namespace
 
 CaptureState find_capture(Job& job, const Page& page) {
-  return find_payload(job, page.url, page.archived_at);
+  return find_payload(job, without_route(page.url), page.archived_at);
 }
 
 void copy_archives(Job& job) {

@@ -35,7 +35,9 @@ struct Origin {
 };
 
 void push_seed(Job& job, const Seed& seed) {
-  Origin{seed.scheme_guessed ? Origin::Kind::guessed_seed : Origin::Kind::seed, seed.url}.push(job);
+  Origin{seed.scheme_guessed ? Origin::Kind::guessed_seed : Origin::Kind::seed,
+         as_crawled(seed.url, job.plan.config.settings.render)}
+      .push(job);
 }
 
 // Returns false if the scope has this root already. Every shard of a cluster lists the same ones.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/route.hpp"
 #include "core/text.hpp"
 #include "core/tracking.hpp"
 #include "engine/reparse/archived_response.hpp"
@@ -71,7 +72,7 @@ class ResponseFinder {
 
   // With a record, only its own capture will do.
   std::optional<FoundResponse> read_last(std::string_view url, const Page* page) const {
-    const std::vector<warc::CapturePlace> places = warc::find_responses(files_, url);
+    const std::vector<warc::CapturePlace> places = warc::find_responses(files_, without_route(url));
     for (auto place = places.rbegin(); place != places.rend(); ++place) {
       warc::MemberReader reader(place->warc, UINT64_MAX);
       const auto member = reader.read(place->offset);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/route.hpp"
 #include "core/text.hpp"
 #include "engine/net/http/response_reader.hpp"
 #include "store/db/checkpoint.hpp"
@@ -29,9 +30,14 @@ std::vector<warc::ArchiveFile> require_archive(const CrawlReader& crawl) {
 }
 
 bool holds_body_of(const warc::Member& member, const Page& page) {
-  return member.type() == "response" && member.url() == page.url &&
+  return member.type() == "response" && member.url() == without_route(page.url) &&
          member.field("WARC-Payload-Digest") == page.archive_digest &&
          member.field("WARC-Date") == to_rfc3339(page.archived_at);
+}
+
+bool holds_source_of(const warc::Member& member, const Page& page) {
+  return page.rendered ? member.type() == "conversion" && hash128(member.block) == page.content_hash
+                       : holds_body_of(member, page);
 }
 
 Response read_response(std::string_view block) {

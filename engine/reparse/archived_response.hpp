@@ -14,6 +14,9 @@ std::vector<warc::ArchiveFile> require_archive(const CrawlReader& crawl);
 // which they refer to.
 bool holds_body_of(const warc::Member& member, const Page& page);
 
+// Whether the member is what the record's content was read from: that response, or else a rendered DOM.
+bool holds_source_of(const warc::Member& member, const Page& page);
+
 // Reads the block of a response record as the fetcher read it from the wire. The body is then without chunk
 // framing, and still in its content coding.
 Response read_response(std::string_view block);

@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include "core/route.hpp"
 #include "engine/crawl.hpp"
 #include "engine/reparse/archived_response.hpp"
 #include "engine/reparse/rereader.hpp"
@@ -92,12 +93,13 @@ class Reparser {
 
   void visit(const warc::Member& member) {
     if (hooks_.should_stop()) throw StopRequest();
-    const auto url = member.type() == "response" ? Url::parse(member.url()) : std::nullopt;
+    const bool has_source = member.type() == "response" || member.type() == "conversion";
+    const auto url = has_source ? parse_with_route(member.url()) : std::nullopt;
     if (!url) return;
-    RecordId id = state_of(url->str(), Purpose::page).record;
-    if (id == 0 && rules_.walking()) id = state_of(url->str(), Purpose::domain_root).record;
+    RecordId id = state_of(*url, Purpose::page).record;
+    if (id == 0 && rules_.walking()) id = state_of(*url, Purpose::domain_root).record;
     const Record* const record = id == 0 ? nullptr : read_unless_lost(store_, id, decoder_);
-    if (record == nullptr || !has_readable_answer(*record) || !holds_body_of(member, record->page)) return;
+    if (record == nullptr || !has_readable_answer(*record) || !holds_source_of(member, record->page)) return;
     batch_.push_back({id, std::string(record->stored), std::string(member.block)});
     batch_bytes_ += record->stored.size() + member.block.size();
     if (batch_.size() >= most_batch_pages || batch_bytes_ >= most_batch_bytes) finish_batch();

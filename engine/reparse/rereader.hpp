@@ -31,7 +31,10 @@ class Rereader {
   void reread(PageTask& task);
 
  private:
+  bool reread_response(PageTask& task, Page& page);
+
   const ExtractionRules& rules_;
+  Response response_;
   ContentDecoder decoder_;
   BodyReader reader_;
 };

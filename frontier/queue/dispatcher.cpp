@@ -16,6 +16,8 @@ constexpr Duration reserve_time = 2s;
 constexpr size_t least_window = 16;
 constexpr size_t most_window = 1024;
 constexpr size_t most_jobs = 100'000;
+// A page that waits for the browser is still a job, and must not keep the host's other pages waiting.
+constexpr size_t window_for_rendering = 256;
 
 // These bound one visit's reading of chunks that give no job.
 constexpr size_t most_chunks_left_waiting = 8;
@@ -51,6 +53,7 @@ size_t Dispatcher::Served::jobs_up_to(Tier last) const {
 // How many jobs one host may have out.
 size_t Dispatcher::window() const {
   const auto by_pace =
+      (settings_.render.is_on() ? window_for_rendering : 0) +
       static_cast<size_t>(reserve_time / std::max<Duration>(settings_.politeness.delay, 1ms));
   const size_t share = most_jobs / served_.size();
   return std::max(std::min({by_pace, share, most_window}),

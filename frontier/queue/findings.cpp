@@ -88,6 +88,10 @@ Findings::Findings(CrawlStore& store)
 
 void Findings::note_request(UrlView url) { requested_.count(std::string(url.host()) + outline_of(url)); }
 
+void Findings::note_shell(std::string_view url) {
+  if (shells_++ == 0) first_shell_ = url;
+}
+
 void Findings::note_redirect(UrlView target) {
   const std::string place = fmt::format("{}{}", target.origin(), target.path());
   same_redirect_.vote(hash64(place), place);
@@ -117,8 +121,16 @@ std::vector<std::string> Findings::sentences(const Roots& roots, const Settings&
     if (moves.count > 1) text += fmt::format(" The scope moved {} times in all.", with_commas(moves.count));
     found.push_back(std::move(text));
   }
+  if (shells_ > 0) {
+    found.push_back(
+        fmt::format("{} for JavaScript to fill{} {}. To run the scripts in a browser, crawl or resume with "
+                    "--render auto.",
+                    shells_ == 1 ? "1 page looks like an empty shell"
+                                 : with_commas(shells_) + " pages look like empty shells",
+                    shells_ == 1 ? ":" : ", such as", first_shell_));
+  }
   // Where patterns were cut, the repeats are most likely those of an endless listing.
-  if (same_page_.is_clear() && cut_.top().empty()) {
+  if (same_page_.is_clear() && cut_.top().empty() && shells_ < same_page_.lead) {
     found.push_back(
         fmt::format("Most URLs gave the same page, as {} did. The site may be turning the crawler away, or "
                     "may need JavaScript.",

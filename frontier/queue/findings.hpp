@@ -44,6 +44,7 @@ class Findings {
 
   void note_request(UrlView url);
   void note_page(std::string_view url, uint64_t digest) { same_page_.vote(digest, url); }
+  void note_shell(std::string_view url);
   void note_redirect(UrlView target);
   void note_cut(std::string_view pattern) { cut_.count(pattern); }
   void save() const;
@@ -58,6 +59,8 @@ class Findings {
   // These cover one run.
   MajorityAnswer same_page_;
   MajorityAnswer same_redirect_;
+  uint64_t shells_ = 0;
+  std::string first_shell_;
 };
 
 }  // namespace weft

@@ -193,6 +193,7 @@ void Frontier::learn_from(FetchResult& result) {
   const FetchJob& job = result.job;
   if (job.visit == Visit::first && result.tally.kind == RecordKind::page)
     findings_.note_request(UrlView(job.url));
+  if (result.is_empty_shell) findings_.note_shell(job.url);
   if (result.value.digest != 0) findings_.note_page(job.url, result.value.digest);
   if (!result.redirect_to.empty() && job.purpose == Purpose::page)
     findings_.note_redirect(UrlView(result.redirect_to));
@@ -340,6 +341,14 @@ void Frontier::handle(RobotsHopResult& result) {
   if (peers_ != nullptr && peers_->own(origin)) return peers_->answer(result);
   std::string host(origin.host());
   send(std::move(host), std::move(result));
+}
+
+void Frontier::handle(ResourceJob& job) {
+  const UrlView url(job.request->url);
+  job.trusted = rules_.scope().trusts(url);
+  if (peers_ != nullptr && peers_->own(url)) job.shards_asking = settings_.cluster.shards;
+  std::string host(url.host());
+  send(std::move(host), std::move(job));
 }
 
 void Frontier::send(std::string host, Delivery::Body body) {

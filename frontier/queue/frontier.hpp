@@ -36,6 +36,7 @@ struct FetchResult {
   // The URL was only a guess, and it was wrong or has redirected. It gets no record.
   bool withdrawn = false;
 
+  bool is_empty_shell = false;  // It was not rendered, and has scripts but next to no text.
   PageValue value;
   Extraction extraction;
   ExtractionTally extracted;
@@ -146,6 +147,7 @@ class Frontier {
   void handle(const Reference& reference);
   void handle(RobotsHop& hop);
   void handle(RobotsHopResult& result);
+  void handle(ResourceJob& job);
 
   CrawlStore& store_;
   const Settings& settings_;

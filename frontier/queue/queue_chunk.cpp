@@ -26,7 +26,8 @@ enum ChunkTag : uint8_t {
   url_guessed_tag,
   body_kind_tag,
   extraction_tag,
-  text_dropped_tag
+  text_dropped_tag,
+  was_rendered_tag
 };
 
 Buffer encode_tagged_fields(const Provenance& provenance, Tier tier) {
@@ -41,6 +42,7 @@ Buffer encode_tagged_fields(const Provenance& provenance, Tier tier) {
     fields.number(body_kind_tag, static_cast<uint64_t>(previous->body_kind));
     fields.number(extraction_tag, previous->extraction.pack());
     fields.number(text_dropped_tag, previous->text_dropped ? 1 : 0);
+    fields.number(was_rendered_tag, previous->rendered ? 1 : 0);
   }
   return out;
 }
@@ -56,6 +58,7 @@ void take_tagged_fields(wire::Reader in, QueueChunk& chunk) {
     previous->body_kind = static_cast<BodyKind>(fields.number(body_kind_tag));
     previous->extraction = Extraction::unpack(fields.number(extraction_tag));
     previous->text_dropped = fields.number(text_dropped_tag) != 0;
+    previous->rendered = fields.number(was_rendered_tag) != 0;
   }
   provenance.parent_is_barren = fields.number(parent_is_barren_tag) != 0;
   provenance.listed_in_sitemap = fields.number(listed_in_sitemap_tag) != 0;

@@ -8,6 +8,7 @@
 #include "frontier/rules/login_pages.hpp"
 #include "frontier/rules/revisit.hpp"
 #include "frontier/rules/traps.hpp"
+#include "parser/script_signs.hpp"
 #include "store/db/record_index.hpp"
 #include "store/io/tagged_fields.hpp"
 #include "store/writer_damage.hpp"
@@ -35,6 +36,7 @@ enum RescanTag : uint8_t {
 uint64_t digest_of(const Settings& settings) {
   const ScopeSettings& scope = settings.scope;
   uint64_t seed = (scope.skip_actions ? 0 : 1) + (settings.parser.pdf ? 2 : 0) +
+                  (static_cast<uint64_t>(settings.render.mode) << 2) +
                   (scope.block_list ? hash64(scope.block_list->name) : 0);
   for (const std::string& pattern : scope.exclude_outside) seed = hash64(pattern, seed);
   return hash64(
@@ -164,6 +166,7 @@ void Rescan::close_pass() {
 
 void Rescan::notice_settings(const Settings& settings) {
   reads_pdfs_ = settings.parser.pdf;
+  render_mode_ = settings.render.mode;
   const uint64_t digest = digest_of(settings);
   if (store_.value<uint64_t>(meta_key::scope_digest) == digest) return;
   store_.set_value(meta_key::scope_digest, digest);
@@ -266,6 +269,14 @@ bool Rescan::is_unread_pdf(const Page& page) {
          load_extraction(store_, page.url).rules == 0;
 }
 
+// A record does not show a page's scripts, so `auto` goes by its text. A recrawl looks at the other pages.
+bool Rescan::is_unrendered(const Page& page) const {
+  if (render_mode_ == RenderMode::never || page.rendered || page.purpose != Purpose::page ||
+      !is_html_page(page))
+    return false;
+  return render_mode_ == RenderMode::always || page.content.text.size() < most_text_bytes_of_shell;
+}
+
 void Rescan::examine(const Page& page, RecordKind kind) {
   const bool awaits_visit = is_for(recrawling) && page.pass < store_.totals().pass;
   const Due due = awaits_visit && state_.phase != Phase::none ? judge(page, kind) : Due::no;
@@ -276,7 +287,8 @@ void Rescan::examine(const Page& page, RecordKind kind) {
   const bool lacks_requisites = is_for(reconsidering) && rules_.settings().requisites &&
                                 !page.requisites_sought && kind == RecordKind::page && page.content_hash;
   const uint64_t queued_before = admission_.queued_refetches();
-  if (stale || failed || lacks_requisites || (is_for(reconsidering) && is_unread_pdf(page)))
+  if (stale || failed || lacks_requisites ||
+      (is_for(reconsidering) && (is_unread_pdf(page) || is_unrendered(page))))
     admission_.refetch(page);
   // A page that an interrupted run has queued was counted then.
   if (due != Due::no && kind == RecordKind::page && admission_.queued_refetches() > queued_before) {

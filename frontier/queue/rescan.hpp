@@ -82,6 +82,7 @@ class Rescan {
   std::optional<Offer> offer_for(const Skipped& skipped) const;
   void examine(const Skipped& skipped);
   bool is_unread_pdf(const Page& page);
+  bool is_unrendered(const Page& page) const;
   void examine(const Page& page, RecordKind kind);
 
   CrawlStore& store_;
@@ -91,6 +92,7 @@ class Rescan {
   DuePages due_pages_;
   State state_;
   bool reads_pdfs_ = false;
+  RenderMode render_mode_ = RenderMode::never;
   bool took_part_in_due_ = false;  // This run has worked on a recrawl of what is due.
 };
 

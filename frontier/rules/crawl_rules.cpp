@@ -61,9 +61,7 @@ std::optional<Veto> CrawlRules::veto(UrlView url, Purpose purpose, const Provena
   if (purpose == Purpose::sitemap && provenance.parent.ends_with("/robots.txt") &&
       !scope_.covers_host(url.host()) && !scope_.covers_host(UrlView(provenance.parent).host()))
     return Veto{SkipReason::excluded, "a sitemap on a host outside the scope"};
-  if (const auto pattern = exclude_.first_match(url.str())) {
-    return Veto{SkipReason::excluded, "scope.exclude has " + settings_.exclude[*pattern]};
-  }
+  if (auto exclusion = find_exclusion(url)) return exclusion;
   if (!exclude_outside_.empty() && purpose != Purpose::page && !scope_.covers_host(url.host())) {
     if (const auto pattern = exclude_outside_.first_match(url.str()))
       return Veto{SkipReason::excluded, "scope.exclude_outside has " + settings_.exclude_outside[*pattern]};
@@ -83,6 +81,18 @@ std::optional<Veto> CrawlRules::veto(UrlView url, Purpose purpose, const Provena
   if (provenance.repeated.is_trap(url.str(), provenance.parent))
     return Veto{SkipReason::trap, "the same page at ever longer URLs", true};
   return std::nullopt;
+}
+
+std::optional<Veto> CrawlRules::veto_resource(UrlView url, std::string_view page) const {
+  if (blocks(url.host())) return Veto{SkipReason::blocked, "scope.block"};
+  if (auto exclusion = find_exclusion(url)) return exclusion;
+  return settings_.skip_actions ? find_action_in_url(url, page, has_login_at(url.host())) : std::nullopt;
+}
+
+std::optional<Veto> CrawlRules::find_exclusion(UrlView url) const {
+  const auto pattern = exclude_.first_match(url.str());
+  if (!pattern) return std::nullopt;
+  return Veto{SkipReason::excluded, "scope.exclude has " + settings_.exclude[*pattern]};
 }
 
 std::optional<Veto> CrawlRules::too_deep(Purpose purpose, uint16_t depth) const {

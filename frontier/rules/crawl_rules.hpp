@@ -37,6 +37,8 @@ class CrawlRules {
   bool blocks(std::string_view host) const;
   // Why the block list, the patterns, the action rules or the trap rules keep the URL out, if they do.
   std::optional<Veto> veto(UrlView url, Purpose purpose, const Provenance& provenance) const;
+  // The same for a request of a page that is being rendered. It can be no trap, since it leads nowhere.
+  std::optional<Veto> veto_resource(UrlView url, std::string_view page) const;
   std::optional<Veto> too_deep(Purpose purpose, uint16_t depth) const;
   // Whether a URL that was met as a link to check is now wanted as a page, because the scope has grown.
   bool wants_as_page(UrlView url, const Provenance& provenance) const;
@@ -47,6 +49,8 @@ class CrawlRules {
   void propose(std::string url, Purpose purpose, const Fingerprint& key, LinkBatch& batch) const;
 
  private:
+  std::optional<Veto> find_exclusion(UrlView url) const;
+
   const Settings& all_settings_;
   const ScopeSettings& settings_;
   Scope scope_;

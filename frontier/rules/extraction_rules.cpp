@@ -6,6 +6,8 @@ namespace {
 // Files have no rules to vary, so one digest says that they are read. It is even, and that of items is odd.
 constexpr uint32_t file_is_read = 2;
 
+uint32_t digest_of(RenderMode mode) { return static_cast<uint32_t>(mode) << 2; }
+
 uint32_t digest_of_items(const std::vector<Item>& items) {
   uint64_t digest = 0;
   for (const Item& item : items) {
@@ -44,7 +46,8 @@ bool ExtractionRules::is_subject(std::string_view url, Purpose purpose, BodyKind
 uint32_t ExtractionRules::digest_for(std::string_view url, Purpose purpose, BodyKind kind) const {
   if (!is_subject(url, purpose, kind)) return 0;
   switch (kind) {
-    case BodyKind::markup: return items_digest_ != 0 && items_.wants(url) ? items_digest_ : 0;
+    case BodyKind::markup:
+      return (items_digest_ != 0 && items_.wants(url) ? items_digest_ : 0) ^ digest_of(settings_.render.mode);
     case BodyKind::text: return settings_.store.text ? file_is_read : 0;
     case BodyKind::markdown: return file_is_read;  // It has links, even if its text is not stored.
     case BodyKind::pdf: return settings_.parser.pdf ? file_is_read : 0;

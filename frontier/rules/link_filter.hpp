@@ -19,6 +19,8 @@ class LinkFilter {
   // For a record, which does not say how its page was reached. A refresh is taken as an ordinary link, so
   // that a chain of refreshes that was cut for its length does not start again.
   LinkBatch links_of_stored_page(const Page& page, RecordKind kind);
+  // The links in the page's content, whatever its outcome.
+  LinkBatch ordinary_links(const Page& page, const Provenance& provenance);
   LinkBatch listed_pages(const Page& sitemap);
   LinkBatch listed_sitemaps(const std::vector<std::string>& urls, std::string_view parent, uint16_t depth);
 
@@ -37,7 +39,7 @@ class LinkFilter {
   std::optional<LinkBatch> follow_refresh(const Page& page, const Provenance& provenance,
                                           bool set_cookies) const;
   bool is_lost_as_a_link(std::string_view url, const Page& page) const;
-  LinkBatch ordinary_links(const Page& page, const Provenance& provenance);
+
   LinkBatch follow_redirect(const Page& page, const Provenance& provenance, bool set_cookies) const;
   LinkBatch endorsing(std::string_view source, LinkBatch batch);
   std::optional<Veto> find_action(const Link& link) const;

@@ -25,6 +25,7 @@ struct PreviousFetch {
   Change if_still_failing = Change::unchanged;  // See change_if_still_failing().
   // For an HTML page, a hash of its title, text, meta tags and links. Otherwise 0.
   uint64_t content_digest = 0;
+  bool rendered = false;
   BodyKind body_kind = BodyKind::other;
   bool lacks_link_details = false;  // It is an HTML page that was read without scope.check_links.
   Extraction extraction;            // The record does not hold this, so HostQueues fills it in.

@@ -71,6 +71,7 @@ PreviousFetch previous_fetch_of(const Page& page, uint64_t pass) {
                          .text_dropped = page.dropped_text_hash != 0,
                          .if_still_failing = change_if_still_failing(page, pass),
                          .content_digest = digest_of_content(page),
+                         .rendered = page.rendered || is_render_failure(page.outcome),
                          .body_kind = body_kind(page.content_type, page.url),
                          .lacks_link_details = !page.content.link_details.sought && page.content_hash &&
                                                page.purpose != Purpose::link_check && is_html_page(page)};

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "core/domain.hpp"
+#include "core/route.hpp"
 
 namespace weft {
 namespace {
@@ -27,7 +28,7 @@ std::string_view authority_and_path(UrlView url) {
 
 // "/docs/", "/docs" and "/docs/index.html" all stand for the directory /docs.
 std::string_view directory_of(UrlView url) {
-  const std::string_view whole = authority_and_path(url);
+  const std::string_view whole = without_route(authority_and_path(url));
   const size_t slash = whole.rfind('/');
   const std::string_view last = whole.substr(slash + 1);
   const size_t dot = last.rfind('.');

@@ -30,6 +30,7 @@ Wait HostState::wait(Instant now) const {
     }
   }
   if (resolving_) return Wait::address;
+  if (in_flight_ == 0 && !has_resource_jobs() && waits_for_renderer()) return Wait::renderer;
   const auto only_retries = [](const OriginState& origin) {
     return origin.ready.empty() && !origin.retries.empty();
   };
@@ -77,6 +78,7 @@ HostActivity HostState::activity(Instant now) const {
     }
     case Wait::address: activity.waiting_for = "its address"; break;
     case Wait::resolver: activity.waiting_for = "the resolver"; break;
+    case Wait::renderer: activity.waiting_for = "the browser to render its pages"; break;
     case Wait::network: activity.waiting_for = "the network"; break;
     default: activity.waiting_for = (delay() == crawl_delay_ ? "Crawl-delay " : "delay ") + describe(delay());
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <random>
 
 #include "core/settings.hpp"
@@ -38,9 +39,13 @@ struct HostContext {
   std::mt19937_64 random;
   ContentDecoder decoder;
   Examiner examiner{settings};
+  // Whether so many pages wait for the browser that this host must start no job. It is unset without
+  // rendering.
+  std::function<bool(HostId)> is_held_for_renderer;
 
   std::vector<Notice> notices;
   std::vector<Fetched> fetched;
+  std::vector<ResourceResult> resources;
 };
 
 }  // namespace weft

@@ -100,10 +100,13 @@ void HostState::complete(Permit permit, Response response, bool was_slow, Instan
   --asked.in_flight;
   if (response.status != 0 && !asked.probe_target) {
     asked.health.note_answer();
+    asked.unreachable.reset();
     asked.probe_target = {asked.name + "/robots.txt", permit.trusted};
   }
   if (permit.is_for<FetchJob>()) {
     complete_job(asked, permit, std::move(response), now);
+  } else if (permit.is_for<ResourceJob>()) {
+    complete_resource(asked, permit, std::move(response), now);
   } else if (permit.is_for<ask::Check>() && concerns_origin(response.failure)) {
     origin_failed(asked, permit, response, now);
   } else if (permit.is_for<ask::Check>()) {
@@ -203,6 +206,7 @@ void HostState::origin_failed(OriginState& origin, const Permit& permit, const R
 void HostState::origin_failed(OriginState& origin, OriginHealth::FailedAttempt attempt,
                               const std::string& error) {
   using Diagnosis = OriginHealth::Diagnosis;
+  if (give_up_for_resources(origin, attempt.failure, error, attempt.at)) return;
   attempt.past_robots = origin.rules || !context_.settings.politeness.robots;
   const Diagnosis diagnosis =
       origin.health.diagnose(attempt, context_.network, context_.settings.fetch, context_.random());

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/logins.hpp"
+#include "core/route.hpp"
 #include "core/special_urls.hpp"
 #include "frontier/schedule/retry_policy.hpp"
 
@@ -56,7 +57,7 @@ OriginState& HostState::origin(std::string_view name) {
   }
   if (origins_.size() >= most_idle_origins) {
     const auto idle = std::find_if(origins_.begin(), origins_.end(), [](const OriginState& known) {
-      return !known.has_jobs() && known.in_flight == 0 && !known.awaiting_rules;
+      return !known.has_work() && known.in_flight == 0 && !known.awaiting_rules;
     });
     if (idle != origins_.end()) origins_.erase(idle);
   }
@@ -98,7 +99,8 @@ bool HostState::probe() {
 }
 
 Duration HostState::delay() const {
-  return is_folder_ ? Duration() : std::max(context_.settings.politeness.delay, crawl_delay_);
+  return is_folder_ ? Duration()
+                    : std::max(context_.settings.politeness.delay, crawl_delay_) * shards_asking_;
 }
 
 Instant HostState::next_allowed() const { return std::max(last_contact_ + delay(), rest_until_); }
@@ -109,6 +111,7 @@ bool HostState::needs_rules(const OriginState& origin, Instant now) const {
 
 // When one of the origin's jobs can next start, going by the jobs alone.
 std::optional<Instant> HostState::next_job_at(const OriginState& origin, Instant now) const {
+  if (waits_for_renderer()) return std::nullopt;
   if (!origin.ready.empty() && (origin.ready.front().charge != Charge::due || context_.budget.available()))
     return now;
   if (!origin.retries.empty()) return std::max(now, origin.retries.front().at);
@@ -118,14 +121,16 @@ std::optional<Instant> HostState::next_job_at(const OriginState& origin, Instant
 // When the origin next has a request to make, leaving the host's delay and rest aside.
 std::optional<Instant> HostState::work_at(const OriginState& origin, Instant now) const {
   const CircuitBreaker& breaker = origin.breaker;
-  if (origin.awaiting_rules || origin.given_up || !origin.has_jobs() ||
+  if (origin.awaiting_rules || origin.given_up || !origin.has_work() ||
       breaker.state() == CircuitBreaker::State::logged_out) {
     return std::nullopt;
   }
   // An origin that is failing or in doubt is tried with one request at a time.
-  const bool is_in_doubt = breaker.state() != CircuitBreaker::State::closed;
+  const bool is_in_doubt = origin.is_in_doubt();
   if ((origin.health.is_failing() || is_in_doubt) && origin.in_flight > 0) return std::nullopt;
-  const auto at = is_in_doubt ? std::max(now, breaker.not_before()) : next_job_at(origin, now);
+  const auto at = is_in_doubt                ? std::max(now, breaker.not_before())
+                  : origin.resources.empty() ? next_job_at(origin, now)
+                                             : now;
   if (!at) return std::nullopt;
   return std::max({*at, origin.health.not_before(), last_contact_ + delay() + breaker.slowdown()});
 }
@@ -157,6 +162,7 @@ std::optional<Instant> HostState::due(Instant now) {
   if (has_side_request()) earliest = now;
   for (OriginState& origin : origins_) {
     end_jobs_without_request(origin, now);
+    end_resources_without_request(origin, now);
     settle_held(origin, now);
     if (const auto at = work_at(origin, now)) earliest = std::min(*at, earliest.value_or(*at));
   }
@@ -179,7 +185,7 @@ void HostState::end_jobs_without_request(OriginState& origin, Instant now) {
 
 // If `job` is to get no request, this ends it, moves from it and returns true.
 bool HostState::end_without_request(OriginState& origin, FetchJob& job, Instant now) {
-  const std::string_view target = UrlView(job.url).target();
+  const std::string_view target = UrlView(without_route(job.url)).target();
   if (origin.rules && !needs_rules(origin, now) && !origin.rules->allows(target)) {
     Veto veto{SkipReason::robots, origin.rules->explain(target).rule};
     skip(std::move(job), std::move(veto));
@@ -280,8 +286,12 @@ bool HostState::fill_from_origins(Permit& permit, bool resolve_first) {
     permit.url = origin.name + "/robots.txt";
     permit.reason = ask::Robots();
     origin.awaiting_rules = true;
-  } else if (origin.breaker.state() != CircuitBreaker::State::closed) {
+  } else if (origin.is_in_doubt()) {
     fill_for_breaker(origin, permit);
+  } else if (!origin.resources.empty()) {
+    permit.url = origin.resources.front().request->url;
+    permit.reason = std::move(origin.resources.front());
+    origin.resources.pop_front();
   } else if (auto job = next_job(origin, now)) {
     permit.url = job->url;
     permit.reason = std::move(*job);
@@ -303,8 +313,9 @@ bool HostState::may_abandon(const Permit& permit) const {
 
 std::vector<FetchJob> HostState::give_back_jobs() {
   const auto has_begun = [](const OriginState& origin) {
-    return !origin.retries.empty() || !origin.held.empty() || origin.awaiting_rules ||
-           origin.health.is_failing() || origin.breaker.state() != CircuitBreaker::State::closed ||
+    return !origin.retries.empty() || !origin.held.empty() || !origin.resources.empty() ||
+           origin.awaiting_rules || origin.health.is_failing() ||
+           origin.breaker.state() != CircuitBreaker::State::closed ||
            std::ranges::count(origin.ready, Charge::paid, &FetchJob::charge) > 0;
   };
   std::vector<FetchJob> jobs;
@@ -328,7 +339,8 @@ bool HostState::has_jobs() const {
 }
 
 std::optional<Instant> HostState::idle_from() const {
-  if (has_jobs() || has_side_request() || in_flight_ > 0 || resolving_) return std::nullopt;
+  if (has_jobs() || has_resource_jobs() || has_side_request() || in_flight_ > 0 || resolving_)
+    return std::nullopt;
   Instant from = next_allowed();
   // If the host were forgotten, its next URLs would wait out fetch.max_outage all over again.
   for (const OriginState& origin : origins_) {

@@ -10,13 +10,25 @@
 namespace weft {
 
 // Where most of a host's time goes.
-enum class Wait : uint8_t { delay, rest, responses, retry, recovery, address, resolver, network, count };
+enum class Wait : uint8_t {
+  delay,
+  rest,
+  responses,
+  retry,
+  recovery,
+  address,
+  resolver,
+  network,
+  renderer,
+  count
+};
 
 // Decides what one host name is asked next, and when: robots.txt first, the delays, rests and retries, and
 // when to give up. Every job that it is given leaves once, through HostContext, as fetched or as skipped.
 //
 // host_state.cpp chooses requests, host_replies.cpp takes their responses, host_trouble.cpp deals with those
-// that may show the host to be in trouble, and host_activity.cpp describes the host for `weft status`.
+// that may show the host to be in trouble, host_resources.cpp serves the pages that are being rendered, and
+// host_activity.cpp describes the host for `weft status`.
 class HostState {
  public:
   HostState(std::string name, const HostMemory& memory, HostContext& context, Instant now);
@@ -46,6 +58,8 @@ class HostState {
   std::optional<Duration> book_resend(Instant now);
 
   bool has_jobs() const;
+  bool has_resource_jobs() const;
+  bool waits_for_renderer() const;
   bool has_side_request() const { return probe_ || !hops_.empty(); }
   // The time from which the host can be forgotten without being impolite, or nothing while it has work.
   std::optional<Instant> idle_from() const;
@@ -64,6 +78,7 @@ class HostState {
   void take(RobotsHop& hop, Instant now);
   void take(RobotsHopResult& result, Instant now);
   void take(ProbeTarget& target, Instant now);
+  void take(ResourceJob& job, Instant now);
 
   Duration delay() const;
   Duration slowdown() const;
@@ -95,6 +110,10 @@ class HostState {
   void origin_failed(OriginState& origin, const Permit& permit, const Response& response, Instant now);
   void give_up(OriginState& origin, Failure failure, const std::string& error, Instant now);
   void fall_back_to_http(OriginState& origin, const std::string& error);
+
+  void end_resources_without_request(OriginState& origin, Instant now);
+  bool give_up_for_resources(OriginState& origin, Failure failure, const std::string& error, Instant now);
+  void complete_resource(OriginState& origin, Permit& permit, Response response, Instant now);
 
   Finding examine(OriginState& origin, const FetchJob& job, const Response& response);
   void judge(OriginState& origin, FetchJob job, Response response, Instant started, Instant now);
@@ -134,8 +153,9 @@ class HostState {
   Instant last_contact_;  // The latest start or end of a request, or a time booked for a later one.
   Instant rest_until_;
   Duration crawl_delay_{};
-  uint32_t refusals_ = 0;  // How many of its latest responses in a row were 429 or 503.
-  std::string set_aside_;  // Why the host is set aside, or empty if it is not.
+  uint32_t shards_asking_ = 1;  // See ResourceJob.
+  uint32_t refusals_ = 0;       // How many of its latest responses in a row were 429 or 503.
+  std::string set_aside_;       // Why the host is set aside, or empty if it is not.
 
   uint64_t queued_ = 0;
   uint64_t responses_ = 0;  // Requests that timed out count too, since they take time.

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "core/route.hpp"
 #include "frontier/schedule/host_state.hpp"
 #include "frontier/schedule/retry_policy.hpp"
 
@@ -128,7 +129,8 @@ void HostState::settle_held(OriginState& origin, Instant now) {
     if (login_in_doubt) put_back(origin);
     end_jobs_without_request(origin, now);
     record_held(origin, now);
-  } else if (origin.rules && !origin.rules->allows(UrlView(breaker.reference().url).target())) {
+  } else if (origin.rules &&
+             !origin.rules->allows(UrlView(without_route(breaker.reference().url)).target())) {
     breaker.reset();
     record_held(origin, now);
   } else if (is_closed && !next_job_at(origin, now)) {

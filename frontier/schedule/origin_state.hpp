@@ -36,6 +36,7 @@ struct OriginState {
   std::list<FetchJob> ready;  // They are in order of priority.
   std::list<Retry> retries;   // The soonest is first.
   std::list<Held> held;       // The oldest is first.
+  std::list<ResourceJob> resources;
   uint32_t in_flight = 0;
   bool trusted = false;  // See FetchJob.
 
@@ -46,9 +47,14 @@ struct OriginState {
   OriginHealth health;
   CircuitBreaker breaker;
   std::optional<GivenUp> given_up;
+  std::optional<GivenUp> unreachable;       // The same for its resource jobs alone.
   std::optional<ProbeTarget> probe_target;  // Set once it has answered.
 
   bool has_jobs() const { return !ready.empty() || !retries.empty() || !held.empty(); }
+
+  bool has_work() const { return has_jobs() || !resources.empty(); }
+  // Whether its breaker chooses its requests.
+  bool is_in_doubt() const { return breaker.state() != CircuitBreaker::State::closed && has_jobs(); }
 
   std::list<Held>::iterator first_refusal() {
     return std::ranges::find(held, Symptom::refusal, &Held::symptom);

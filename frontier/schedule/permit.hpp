@@ -21,7 +21,7 @@ struct Permit {
   std::string url;
   bool trusted = false;  // See FetchJob.
   Instant started;
-  std::variant<FetchJob, RobotsHop, ask::Address, ask::Robots, ask::Probe, ask::Check> reason;
+  std::variant<FetchJob, ResourceJob, RobotsHop, ask::Address, ask::Robots, ask::Probe, ask::Check> reason;
   Instant last_answered;  // See NetworkHealth::Case.
   Ticket ticket;
 

@@ -47,6 +47,8 @@ void Scheduler::plan(Slot& slot, Instant now) {
   slot.touched = now;
   slot.stamp = ++last_stamp_;
   const auto due = slot.host.due(now);
+  // Another thread may lift the hold at any time, so asking now whether the host is held would come too late.
+  if (!due && context_.is_held_for_renderer && slot.host.has_jobs()) held_.insert(slot.host.id());
   if (due && !slot.lane) heap_.push({*due, slot.stamp, slot.host.id()});
 }
 
@@ -79,8 +81,10 @@ void Scheduler::host_is_due(const Entry& entry, Instant now) {
   if (found == hosts_.end() || found->second.stamp != entry.stamp) return;
   Slot& slot = found->second;
   const Lane lane = slot.host.lane(resolves_first());
-  // Others wait on a side request, so it goes first.
-  Waiter waiter{slot.host.has_side_request() ? Precedence() : slot.precedence, ++last_stamp_, entry.key};
+  // Others wait on a side request or a resource, so it goes first.
+  Waiter waiter{
+      slot.host.has_side_request() || slot.host.has_resource_jobs() ? Precedence() : slot.precedence,
+      ++last_stamp_, entry.key};
   if (!gate_.open() && slot.host.address() && !is_lookup(lane)) {
     waiter.address = address_key(*slot.host.address());
     if (gate_.waiting(*waiter.address, now) >= gate_.crowd() && send_to_disk(slot, now)) return;
@@ -191,6 +195,9 @@ void Scheduler::budget_grew(Instant now) {
 
 void Scheduler::tidy(Instant now) {
   probe_if_due(now);
+  for (const HostId id : std::exchange(held_, {})) {
+    if (const auto found = hosts_.find(id); found != hosts_.end()) plan(found->second, now);
+  }
   if (now < next_sweep_) return;
   next_sweep_ = now + linger / 2;
   std::erase_if(hosts_, [&](const auto& entry) {

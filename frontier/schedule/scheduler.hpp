@@ -2,6 +2,7 @@
 
 #include <queue>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "frontier/address_gate.hpp"
 #include "frontier/backlog.hpp"
@@ -45,11 +46,16 @@ class Scheduler {
   void tidy(Instant now);
   void follow_clock(Instant now, WallTime wall) { context_.epoch.follow(now, wall); }
   void budget_grew(Instant now);
+  // See HostContext::is_held_for_renderer. A host that is held is asked about again by tidy().
+  void hold_hosts_if(std::function<bool(HostId)> is_held) {
+    context_.is_held_for_renderer = std::move(is_held);
+  }
   HostSurvey survey(Instant now) const;
 
   // The caller takes these away. Notices must reach the frontier before the fetches that followed them.
   std::vector<Notice>& notices() { return context_.notices; }
   std::vector<Fetched>& fetched() { return context_.fetched; }
+  std::vector<ResourceResult>& resources() { return context_.resources; }
 
  private:
   struct Slot {
@@ -107,6 +113,7 @@ class Scheduler {
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> heap_;
   std::array<Line, lane_count> lane_lines_;
   std::unordered_map<uint64_t, Line> address_lines_;
+  std::unordered_set<HostId> held_;  // They may wait for nothing but the renderer.
   uint64_t last_stamp_ = 0;
 
   Prober prober_;

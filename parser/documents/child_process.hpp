@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,9 +23,6 @@ struct ChildResult {
   std::string output;  // Its standard output, up to the limit.
   std::string errors;  // The last part of its standard error.
 };
-
-// The absolute name of a program on PATH.
-std::optional<std::string> find_on_path(std::string_view name);
 
 // Runs `command`, which starts with an absolute name, with `input` as its standard input, and waits for it.
 // The child gets no environment and no other descriptor, can't write to files, and dies with this process.

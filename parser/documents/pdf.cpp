@@ -4,6 +4,7 @@
 
 #include "core/ascii.hpp"
 #include "core/error.hpp"
+#include "core/process.hpp"
 #include "core/text.hpp"
 #include "parser/documents/child_process.hpp"
 #include "parser/documents/plain_text.hpp"

@@ -1,6 +1,7 @@
 // ContentBuilder's last step, from references to URLs. It waits for the end of the page because a base
 // element applies to the references before it too.
 
+#include "core/route.hpp"
 #include "parser/html/content_builder.hpp"
 
 namespace weft::html {
@@ -39,7 +40,12 @@ void ContentBuilder::resolve_urls(const Url& url, const QueryEncoder& encoder) {
 
   if (options_.link_details) note_written_references(base);
   if (!content_->canonical.empty()) content_->canonical = resolve(content_->canonical, base_bytes);
-  for (Link& link : content_->links) link.url = resolve(link.url, base_bytes);
+  for (Link& link : content_->links) {
+    const std::string route =
+        options_.routes && link.tag != LinkTag::link ? route_in(link.url) : std::string();
+    link.url = resolve(link.url, base_bytes);
+    if (!route.empty() && !link.url.empty()) link.url = keep(std::string(link.url) + route);
+  }
   for (Image& image : content_->images) {
     // Every URL of one img stores these texts again.
     page_.url_bytes += image.alt.value_or("").size() + image.title.size();

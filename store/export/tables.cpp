@@ -86,6 +86,7 @@ constexpr Field<Page> page_fields[] = {
     {{"json_ld", CellType::json}, [](auto s) { return list_cell(s.page.content.json_ld, s.scratch); }},
     {{"author"}, [](auto s) { return text_cell(s.derived.byline().author); }},
     {{"published"}, [](auto s) { return text_cell(s.derived.byline().published); }},
+    {{"rendered", CellType::boolean}, [](auto s) { return Cell(s.page.rendered); }},
     {{"main_text", CellType::lines}, [](auto s) { return text_cell(s.derived.main_content().text()); }},
     {{"markdown", CellType::lines}, [](auto s) { return text_cell(s.derived.main_content().markdown()); }},
 };

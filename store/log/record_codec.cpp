@@ -22,6 +22,7 @@ enum PageTag : uint8_t {
   history_tag = 4,
   outline_tag = 5,
   items_tag = 6,
+  rendered_tag = 7,
   link_details_tag = 8,
   media_tag = 9,
   last_page_tag = media_tag
@@ -229,6 +230,7 @@ void take_page(wire::Reader& in, Page& page, Buffer& urls) {
   page.history = tail.text(history_tag);
   page.content.outline = tail.text(outline_tag);
   take_items(wire::Reader(tail.text(items_tag)), page.content.items);
+  page.rendered = tail.number(rendered_tag) != 0;
   decode_link_details(tail.text(link_details_tag), page.content.links.size(), page.content.link_details);
   decode_media(tail.text(media_tag), page.content.media);
   page.unknown_fields = tail.after(last_page_tag);
@@ -270,6 +272,7 @@ void encode_record(const Page& page, RecordKind kind, Buffer& out) {
   tail.text(history_tag, page.history);
   tail.text(outline_tag, page.content.outline);
   tail.text(items_tag, encode_items(page.content.items).view());
+  tail.number(rendered_tag, page.rendered ? 1 : 0);
   tail.text(link_details_tag, encode_link_details(page.content.link_details).view());
   tail.text(media_tag, encode_media(page.content.media).view());
   out.append(page.unknown_fields);  // Last, since their tags are above all that this release writes.

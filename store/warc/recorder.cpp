@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/outcome.hpp"
+#include "core/route.hpp"
 #include "store/warc/cdxj.hpp"
 #include "store/warc/digest.hpp"
 
@@ -55,7 +56,9 @@ void Recorder::add_record(std::string_view type, std::string_view id, WallTime d
       {packed, libdeflate_gzip_compress(compressor_.get(), plain_.data(), plain_.size(), packed, room)});
 }
 
-Capture Recorder::capture(std::string_view url, const Response& response, Original original) {
+Capture Recorder::capture(std::string_view page_url, const Response& response, Original original,
+                          std::string_view dom) {
+  const std::string_view url = without_route(page_url);
   const Truncation truncation = truncation_of(response);
   const bool not_modified = response.status == 304 && !original.payload_digest.empty();
   // WARC 1.1 5.9 and 6.3.2: the payload is the body without its chunk framing, in its content coding.
@@ -83,6 +86,13 @@ Capture Recorder::capture(std::string_view url, const Response& response, Origin
   add_record(capture.revisit ? "revisit" : "response", id, response.started_at, fields, block,
              capture.members);
   capture.response_bytes = capture.members.size();
+  if (!dom.empty()) {
+    add_record(
+        "conversion", new_record_id(), response.started_at,
+        fmt::format("WARC-Target-URI: {}\r\nWARC-Refers-To: {}\r\nContent-Type: text/html;charset=utf-8\r\n",
+                    page_url, id),
+        dom, capture.members);
+  }
   add_record("request", new_record_id(), response.started_at,
              fmt::format("{}WARC-Concurrent-To: {}\r\nContent-Type: application/http;msgtype=request\r\n",
                          shared, id),

@@ -10,7 +10,7 @@ namespace weft::warc {
 
 // One exchange, ready to be appended to any WARC file.
 struct Capture {
-  Buffer members;             // The response or revisit record, then the request record: a gzip member each.
+  Buffer members;  // The response or revisit record, any rendered DOM, then the request: a gzip member each.
   size_t response_bytes = 0;  // The length of the first member.
   std::string index_entry;    // Its CDXJ line, up to the fields that say where it lies.
   std::string payload_digest;
@@ -28,8 +28,10 @@ class Recorder {
  public:
   Recorder();
 
-  // The response must have kept its wire bytes. One that repeats `original` becomes a revisit record.
-  Capture capture(std::string_view url, const Response& response, Original original);
+  // The response must have kept its wire bytes. One that repeats `original` becomes a revisit record. A
+  // page's rendered `dom` becomes a conversion record, which alone names any route of the URL.
+  Capture capture(std::string_view page_url, const Response& response, Original original,
+                  std::string_view dom = {});
   Buffer warcinfo(std::string_view file_name, std::string_view fields);
 
  private:

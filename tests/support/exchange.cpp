@@ -28,18 +28,27 @@ void parse_head(std::string_view head, LoggedRequest& request) {
 
 }  // namespace
 
+bool Exchange::read_more() {
+  std::array<char, 4096> bytes{};
+  const ssize_t count = tls_ != nullptr ? SSL_read(tls_, bytes.data(), bytes.size())
+                                        : recv(socket_, bytes.data(), bytes.size(), 0);
+  if (count > 0) unread_.append(bytes.data(), count);
+  return count > 0;
+}
+
 bool Exchange::read_request() {
   if (!open_) return false;
   size_t end = 0;
   while ((end = unread_.find("\r\n\r\n")) == std::string::npos) {
-    std::array<char, 4096> bytes{};
-    const ssize_t count = tls_ != nullptr ? SSL_read(tls_, bytes.data(), bytes.size())
-                                          : recv(socket_, bytes.data(), bytes.size(), 0);
-    if (count <= 0) return false;
-    unread_.append(bytes.data(), count);
+    if (!read_more()) return false;
   }
   parse_head(std::string_view(unread_).substr(0, end), request_);
-  unread_.erase(0, end + 4);
+  const size_t body_bytes = std::stoul(request_.header("Content-Length").value_or("0"));
+  while (unread_.size() < end + 4 + body_bytes) {
+    if (!read_more()) return false;
+  }
+  request_.body = unread_.substr(end + 4, body_bytes);
+  unread_.erase(0, end + 4 + body_bytes);
   request_.arrived = request_.finished = Clock::now();
   if (tls_ != nullptr) {
     const char* name = SSL_get_servername(tls_, TLSEXT_NAMETYPE_host_name);

@@ -28,6 +28,7 @@ class Exchange {
  private:
   friend class HttpServer;
   Exchange(int socket, ssl_st* tls) : socket_(socket), tls_(tls) {}
+  bool read_more();
   bool read_request();
 
   int socket_;

@@ -26,6 +26,8 @@ struct LoggedRequest {
   Instant arrived;
   Instant finished;
 
+  std::string body;
+
   std::optional<std::string> header(std::string_view name) const;
 };
 

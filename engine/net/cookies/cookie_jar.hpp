@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "core/lru_cache.hpp"
 #include "engine/net/cookies/cookie.hpp"
-#include "engine/net/lru_cache.hpp"
 
 namespace weft::net {
 

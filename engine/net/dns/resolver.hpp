@@ -5,12 +5,12 @@
 #include <unordered_map>
 #include <vector>
 
+#include "core/lru_cache.hpp"
 #include "core/settings.hpp"
 #include "engine/net/dns/dns_channel.hpp"
 #include "engine/net/dns/late_answer.hpp"
 #include "engine/net/dns/resolver_probe.hpp"
 #include "engine/net/fault.hpp"
-#include "engine/net/lru_cache.hpp"
 
 namespace weft::net {
 

@@ -87,6 +87,7 @@ struct Call {
 
   Exchange& exchange;
   Timer& changed;  // Cancelled to wake the coroutine that waits for this stream.
+  std::string_view unsent_body;
   std::string head;
   size_t withheld_bytes = 0;  // Received, and not yet given back to the stream's window.
   bool open = true;
@@ -118,7 +119,7 @@ class Http2Connection final : public Connection, public std::enable_shared_from_
 
   Awaitable<End> exchange(const RequestHead& head, Exchange& exchange) override {
     Timer changed(executor_);
-    Call call{exchange, changed};
+    Call call{exchange, changed, head.body()};
     const int32_t id = capacity() > 0 ? submit(head) : -1;
     if (id < 0) {
       call.on_close(NGHTTP2_REFUSED_STREAM);
@@ -187,11 +188,25 @@ class Http2Connection final : public Connection, public std::enable_shared_from_
   }
 
   int32_t submit(const RequestHead& head) {
-    std::vector<nghttp2_nv> pairs = {to_pair(":method", "GET"), to_pair(":scheme", "https"),
+    std::vector<nghttp2_nv> pairs = {to_pair(":method", head.method()), to_pair(":scheme", "https"),
                                      to_pair(":authority", head.url().authority()),
                                      to_pair(":path", head.url().target())};
     for (const RequestHead::Field& field : head.fields()) pairs.push_back(to_pair(field.name, field.value));
-    return nghttp2_submit_request(session_, nullptr, pairs.data(), pairs.size(), nullptr, nullptr);
+    const nghttp2_data_provider body{.read_callback = read_request_body};
+    return nghttp2_submit_request(session_, nullptr, pairs.data(), pairs.size(),
+                                  head.body().empty() ? nullptr : &body, nullptr);
+  }
+
+  // A request can end, as by a time-out, before nghttp2 has asked for all of its body.
+  static ssize_t read_request_body(nghttp2_session*, int32_t id, uint8_t* out, size_t room, uint32_t* flags,
+                                   nghttp2_data_source*, void* user) {
+    const auto found = self(user).calls_.find(id);
+    if (found == self(user).calls_.end()) return NGHTTP2_ERR_TEMPORAL_CALLBACK_FAILURE;
+    std::string_view& rest = found->second->unsent_body;
+    const size_t size = rest.copy(reinterpret_cast<char*>(out), room);
+    rest.remove_prefix(size);
+    if (rest.empty()) *flags |= NGHTTP2_DATA_FLAG_EOF;
+    return static_cast<ssize_t>(size);
   }
 
   void receive() {

@@ -18,13 +18,24 @@ void append_cookie(std::string& header, std::string_view name, std::string_view 
 
 RequestHead::RequestHead(const Request& request, std::string_view user_agent,
                          const std::vector<const Header*>& access, const std::vector<const Cookie*>& cookies)
-    : url_(request.url) {
+    : url_(request.url), method_(request.method), body_(request.body) {
   fields_.reserve(6 + access.size());
   set("User-Agent", user_agent);
   set("Accept", "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8");
   set("Accept-Encoding", "gzip, deflate, br, zstd");
   if (!request.if_none_match.empty()) set("If-None-Match", request.if_none_match);
   if (!request.if_modified_since.empty()) set("If-Modified-Since", request.if_modified_since);
+  std::string_view browsers_cookies;
+  if (request.headers != nullptr) {
+    for (const auto& [name, value] : *request.headers) {
+      if (ascii::iequals(name, "cookie")) {
+        browsers_cookies = value;
+      } else {
+        set(name, value, ascii::iequals(name, "authorization"));
+      }
+    }
+  }
+  if (method_ == "POST") set("Content-Length", body_length_ = std::to_string(body_.size()));
   for (const Header* header : access) {
     if (ascii::iequals(header->name, "cookie")) {
       add_cookie({}, header->value, true);
@@ -33,6 +44,7 @@ RequestHead::RequestHead(const Request& request, std::string_view user_agent,
     }
   }
   for (const Cookie* cookie : cookies) add_cookie(cookie->name, cookie->value, cookie->secret);
+  add_cookies_of_scripts(browsers_cookies);
   if (!cookies_.empty()) fields_.push_back({"Cookie", cookies_, shown_cookies_});
 }
 
@@ -49,6 +61,17 @@ void RequestHead::add_cookie(std::string_view name, std::string_view value, bool
   append_cookie(shown_cookies_, name, secret ? mask : value);
 }
 
+// The browser's cookies are copies of the jar's, which may be out of date, and those that scripts have set.
+void RequestHead::add_cookies_of_scripts(std::string_view header) {
+  if (header.empty() || std::any_of(header.begin(), header.end(), is_control)) return;
+  const std::string known = "; " + cookies_;
+  while (!header.empty()) {
+    std::string_view value = ascii::trim(ascii::take_field(header, ';'));
+    const std::string name(ascii::take_field(value, '='));
+    if (known.find("; " + name + "=") == npos) add_cookie(name, value, false);
+  }
+}
+
 // A caching proxy is made to ask the site (RFC 9111 5.2.1.1), or a recrawl could get the last crawl's pages.
 void RequestHead::address_to_proxy(std::string authorization) {
   for_proxy_ = true;
@@ -62,7 +85,8 @@ void RequestHead::address_to_proxy(std::string authorization) {
 std::string RequestHead::serialise(std::string_view Field::*value, bool for_proxy) const {
   std::string text;
   text.reserve(256 + url_.str().size() + cookies_.size());
-  text.append("GET ")
+  text.append(method_)
+      .append(" ")
       .append(for_proxy ? url_.str() : url_.target())
       .append(" HTTP/1.1\r\nHost: ")
       .append(url_.authority())
@@ -70,7 +94,7 @@ std::string RequestHead::serialise(std::string_view Field::*value, bool for_prox
   for (const Field& field : fields_) text.append(field.name).append(": ").append(field.*value).append("\r\n");
   if (for_proxy && !proxy_authorization_.empty())
     text += "Proxy-Authorization: " + proxy_authorization_ + "\r\n";
-  text += "\r\n";
+  text.append("\r\n").append(body_);
   return text;
 }
 

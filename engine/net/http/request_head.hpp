@@ -11,7 +11,8 @@
 
 namespace weft::net {
 
-// The header fields of one GET, for either version of HTTP. It holds views into its constructor's arguments.
+// The header fields and any body of one request, for either version of HTTP. It holds views into its
+// constructor's arguments.
 class RequestHead {
  public:
   struct Field {
@@ -25,6 +26,8 @@ class RequestHead {
   RequestHead(const RequestHead&) = delete;
 
   UrlView url() const { return url_; }
+  std::string_view method() const { return method_; }
+  std::string_view body() const { return body_; }
   // Every field except Host, which HTTP/2 sends in another form.
   const std::vector<Field>& fields() const { return fields_; }
 
@@ -38,9 +41,13 @@ class RequestHead {
  private:
   void set(std::string_view name, std::string_view value, bool secret = false);
   void add_cookie(std::string_view name, std::string_view value, bool secret);
+  void add_cookies_of_scripts(std::string_view header);
   std::string serialise(std::string_view Field::*value, bool for_proxy) const;
 
   UrlView url_;
+  std::string_view method_;
+  std::string_view body_;
+  std::string body_length_;
   std::vector<Field> fields_;
   std::string cookies_;
   std::string shown_cookies_;

@@ -59,7 +59,8 @@ bool marks_challenge(std::string_view name) {
 // throws on one over 64 KB.
 class HeadParser final : public http::basic_parser<false> {
  public:
-  HeadParser(ResponseHead& head, Response& response) : head_(head), response_(response) {
+  HeadParser(ResponseHead& head, Response& response, bool keep_headers)
+      : head_(head), response_(response), keep_headers_(keep_headers) {
     header_limit(std::numeric_limits<uint32_t>::max());
     body_limit(std::numeric_limits<uint64_t>::max());
   }
@@ -72,6 +73,8 @@ class HeadParser final : public http::basic_parser<false> {
   void on_field_impl(http::field field, BeastText name, BeastText text, error_code&) override {
     if (head_.interim()) return;
     const std::string_view value(text.data(), text.size());
+    if (keep_headers_ && field != http::field::set_cookie)
+      response_.headers.emplace_back(std::string(name.data(), name.size()), value);
     switch (field) {
       case http::field::content_type:
         // The last one wins, except that "text/html" does not replace "text/html; charset=utf-8".
@@ -109,17 +112,18 @@ class HeadParser final : public http::basic_parser<false> {
 
   ResponseHead& head_;
   Response& response_;
+  const bool keep_headers_;
   std::string retry_after_;
   std::string_view date_;  // Borrows from the repaired head, which has no folded lines.
 };
 
 }  // namespace
 
-ResponseHead parse_response_head(std::string_view head, Response& response) {
+ResponseHead parse_response_head(std::string_view head, Response& response, bool keep_headers) {
   const RepairedHead repaired = repair_head(head);
   if (!repaired.error.empty()) return {std::string(repaired.error)};
   ResponseHead result;
-  HeadParser parser(result, response);
+  HeadParser parser(result, response, keep_headers);
   error_code error;
   parser.put(boost::asio::const_buffer(repaired.text.data(), repaired.text.size()), error);
   if (error) return {"the head is malformed: " + error.message()};

@@ -23,7 +23,7 @@ struct ResponseHead {
 };
 
 // Repairs and parses `head`, which runs from the status line to the empty line. It fills in `response`,
-// unless the status is 1xx.
-ResponseHead parse_response_head(std::string_view head, Response& response);
+// unless the status is 1xx. With `keep_headers`, that gets a list of all the headers but Set-Cookie.
+ResponseHead parse_response_head(std::string_view head, Response& response, bool keep_headers = false);
 
 }  // namespace weft::net

@@ -90,10 +90,11 @@ void ResponseReader::read_head(std::string_view& bytes) {
 }
 
 void ResponseReader::accept_head(std::string_view text) {
-  head_ = parse_response_head(text, response_);
+  head_ = parse_response_head(text, response_, request_.keep_headers);
   if (!head_.error.empty()) return fail({Failure::protocol, head_.error});
   if (head_.status == 101) return fail({Failure::protocol, "the server switched protocols unasked"});
   if (head_.interim()) return;
+  if (request_.method == "HEAD") head_.body_bytes = 0;
   if (request_.keep_wire) {
     response_.wire_response.append(text);
     response_.wire_head_bytes = text.size();

@@ -8,7 +8,7 @@
 #include <mutex>
 #include <string>
 
-#include "engine/net/lru_cache.hpp"
+#include "core/lru_cache.hpp"
 #include "engine/net/tls/issuer_cache.hpp"
 
 namespace weft::net {

@@ -3,8 +3,8 @@
 #include <mutex>
 #include <optional>
 
+#include "core/lru_cache.hpp"
 #include "core/time.hpp"
-#include "engine/net/lru_cache.hpp"
 #include "engine/net/tls/issuer_format.hpp"
 
 namespace weft::net {

@@ -81,6 +81,7 @@ struct CrawledPage {
   std::vector<Heading> headings;
   std::vector<std::string_view> json_ld;
   std::vector<Item> items;
+  bool rendered = false;  // The content is what a browser made of the page.
 
   // These are worked out when they are first asked for, so call them only during the callback, and on its
   // thread.

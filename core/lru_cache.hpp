@@ -5,7 +5,7 @@
 #include <string_view>
 #include <unordered_map>
 
-namespace weft::net {
+namespace weft {
 
 // A map from text that holds at most `capacity` entries, and drops the least recently used to make room.
 template <typename Value>
@@ -51,4 +51,4 @@ class LruCache {
   std::unordered_map<std::string_view, typename Entries::iterator> index_;
 };
 
-}  // namespace weft::net
+}  // namespace weft

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/outcome.hpp"
+
+namespace weft {
+
+// What a browser has made of a page.
+struct Rendering {
+  // The final DOM as HTML in UTF-8. It is missing if the browser was not asked after all, or could not give
+  // it.
+  std::optional<std::string> dom;
+  Outcome outcome = Outcome::ok;
+  std::string error;
+  std::string redirect_to;  // Where a script has sent the visitor, if anywhere.
+
+  // Of the scripts and data that the page asked for and did not get, the one that is most likely to matter.
+  struct Lack {
+    std::string description;
+    bool may_pass = false;  // A later request may well succeed.
+    bool is_own = false;    // It was a GET to the page's own site.
+  };
+  std::optional<Lack> lack;
+};
+
+}  // namespace weft

@@ -1,0 +1,78 @@
+#include "engine/render/browser.hpp"
+
+#include <fmt/core.h>
+
+namespace weft::render {
+namespace {
+
+constexpr Duration longest_call = std::chrono::seconds(60);
+// A tab's memory grows, and its clock runs ahead by the virtual time of each page.
+constexpr size_t most_pages_in_tab = 200;
+
+constexpr std::string_view page_setup =
+#include "page_setup.inc"
+    ;
+
+}  // namespace
+
+Browser::Browser(const std::string& program, const std::string& user_agent, const Alarm& alarm,
+                 const std::atomic<bool>& is_stopping)
+    : process_(program, user_agent), alarm_(alarm), is_stopping_(is_stopping) {
+  try {
+    call("Browser.getVersion");
+  } catch (const BrowserLost&) {
+    const std::string words = process_.last_words();
+    throw Error(fmt::format("the browser {} does not start{}", program, words.empty() ? "" : ": " + words));
+  }
+}
+
+void Browser::prepare_tab(std::string_view origin) {
+  if (origin == origin_ && ++pages_in_tab_ < most_pages_in_tab) {
+    // This shows that the browser has not died while it was idle, and passes over what the last page left.
+    call("Emulation.setVirtualTimePolicy", {{"policy", "pause"}}, session_);
+    is_used_ = true;
+    return;
+  }
+  const bool was_used = !context_.empty();
+  if (was_used) call("Target.disposeBrowserContext", {{"browserContextId", context_}});
+  context_ = text_at(call("Target.createBrowserContext"), "/browserContextId");
+  call("Browser.setDownloadBehavior", {{"behavior", "deny"}, {"browserContextId", context_}});
+  target_ = text_at(call("Target.createTarget", {{"url", "about:blank"}, {"browserContextId", context_}}),
+                    "/targetId");
+  session_ = text_at(call("Target.attachToTarget", {{"targetId", target_}, {"flatten", true}}), "/sessionId");
+  send("Page.enable");
+  send("Page.addScriptToEvaluateOnNewDocument", {{"source", page_setup}});
+  send("Inspector.enable");
+  send("Target.setAutoAttach", {{"autoAttach", true}, {"waitForDebuggerOnStart", false}, {"flatten", true}});
+  call("Fetch.enable", {}, session_);
+  call("Emulation.setVirtualTimePolicy", {{"policy", "pause"}}, session_);
+  origin_ = origin;
+  pages_in_tab_ = 0;
+  is_used_ = was_used;
+}
+
+int64_t Browser::send(std::string_view method, json::object parameters) {
+  return devtools_.send(method, std::move(parameters), session_);
+}
+
+std::optional<Message> Browser::receive(Duration most) {
+  std::optional<Message> message = devtools_.receive(most, alarm_.descriptor());
+  if (!message) alarm_.reset();
+  if (is_stopping_) throw Stopping();
+  if (message && message->method == "Inspector.targetCrashed") throw BrowserLost();
+  return message;
+}
+
+// No page is being rendered, so events are passed over. A request among them is never answered.
+json::value Browser::call(std::string_view method, json::object parameters, std::string_view session) {
+  const int64_t id = devtools_.send(method, std::move(parameters), session);
+  for (const Instant deadline = Clock::now() + longest_call; Clock::now() < deadline;) {
+    std::optional<Message> message = receive(deadline - Clock::now());
+    if (!message || message->id != id) continue;
+    if (message->body.is_null()) break;
+    return std::move(message->body);
+  }
+  throw BrowserLost();
+}
+
+}  // namespace weft::render

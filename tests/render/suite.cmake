@@ -1,0 +1,1 @@
+add_dependencies(render_tests weft)
