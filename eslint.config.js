@@ -9,5 +9,5 @@ export default [
   { files: ["engine/render/*.js"], languageOptions: { globals: globals.browser, sourceType: "script" } },
   { ignores: ["web/assets/", "engine/render/"], languageOptions: { globals: globals.node } },
   // Some of a browser test's functions run inside the page.
-  { files: ["tests/web/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["tests/web/*.js", "tests/render/sites/*.js"], languageOptions: { globals: globals.browser } },
 ];

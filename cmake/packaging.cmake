@@ -39,6 +39,6 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "Weft crawls web sites into a directory that can be exported, searched and\nreported on. This package holds the command and the C++ library.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS ca-certificates)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS poppler-utils)  # For parser.pdf.
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "poppler-utils, chromium-headless-shell")  # For parser.pdf and render.mode.
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)  # Which also has ldconfig run.
 include(CPack)

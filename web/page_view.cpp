@@ -6,6 +6,7 @@
 #include "content/byline.hpp"
 #include "content/main_content.hpp"
 #include "core/domain.hpp"
+#include "core/route.hpp"
 #include "core/url.hpp"
 #include "core/utf8.hpp"
 #include "store/export/item_rows.hpp"
@@ -104,9 +105,9 @@ json::object links_out(const Record& record, Window window) {
 }
 
 std::string requested_url(const Parameters& parameters) {
-  const std::optional<Url> url = Url::parse(parameters.text("url"));
+  const std::optional<std::string> url = parse_with_route(parameters.text("url"));
   if (!url) throw UsageError("url must be an http or https URL");
-  return url->str();
+  return *url;
 }
 
 HttpResponse no_record() { return failure(404, "the crawl has no record of this URL"); }

@@ -26,7 +26,7 @@ TEST_F(Export, EachTableHasItsFields) {
       R"("canonical":null,"noindex":false,"text":null,"content_hash":"000000000000000100000000000000ab",)"
       R"("error":null,"truncation":null,"change":null,)"
       R"("headings":[{"level":2,"text":"H"},{"level":3,"text":"I"}],"json_ld":["{\"a\""],)"
-      R"("author":null,"published":null})"
+      R"("author":null,"published":null,"rendered":false})"
       "\n");
   const auto csv = [&](const char* table) { return weft({"export", crawl, table, "--format", "csv"}).out; };
   EXPECT_EQ(csv("links"), "page,url,tag,text,rel\nhttp://a.test/,http://a.test/b,link,B,next\n");

@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "parser/media_type.hpp"
 #include "parser/page_parser.hpp"
+#include "parser/script_signs.hpp"
 
 namespace weft {
 namespace {
@@ -66,7 +67,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
                        .media = (data[0] & 4) != 0,
                        .link_details = (data[0] & 4) != 0});
     Content content;
-    parser.parse(page, url, content_types[data[0] & 3], content);
+    ScriptSignReader().read(parser.parse(page, url, content_types[data[0] & 3], content).page);
     check(content);
     check_main_content({.url = url.str(), .content = content});
   }

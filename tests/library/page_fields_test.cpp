@@ -31,6 +31,7 @@ json::object page_row(const CrawledPage& page) {
       {"bytes", number_value(page.bytes)},
       {"truncated", page.truncated},
       {"noindex", page.noindex},
+      {"rendered", page.rendered},
       {"headings", headings},
       {"json_ld", json::array(page.json_ld.begin(), page.json_ld.end())}};
   const std::pair<const char*, std::string_view> texts[] = {{"url", page.url},

@@ -33,6 +33,7 @@ Page page_with_every_field() {
           .change = Change::unreachable,
           .setback = {Outcome::http_error, 500, "setback"},
           .requisites_sought = true,
+          .rendered = true,
           .dropped_text_hash = 11,
           .history = "history",
           .lastmods = "lastmods",
