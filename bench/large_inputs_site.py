@@ -15,11 +15,11 @@ first_request = pathlib.Path(sys.argv[1])
 link_numbers = itertools.count()
 
 
-def answer_dns(server):
+def answer_dns(server: socket.socket) -> None:
     loopback_record = bytes.fromhex("c00c 0001 0001 00000e10 0004 7f000001")
     while True:
         query, client = server.recvfrom(512)
-        question = query[12 : query.index(0, 12) + 5]
+        question = query[12:query.index(0, 12) + 5]
         wants_ipv4 = question[-4:-2] == b"\0\1"
         head = query[:2] + bytes([0x81, 0x80, 0, 1, 0, wants_ipv4, 0, 0, 0, 0])
         server.sendto(head + question + loopback_record * wants_ipv4, client)
@@ -29,7 +29,7 @@ class Site(http.server.BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
-    def do_GET(self):
+    def do_GET(self) -> None:
         if not first_request.exists():
             first_request.write_text(f"{time.time()}\n")
         links = 1000 if self.headers["Host"] == "links.test" else 0
@@ -41,14 +41,14 @@ class Site(http.server.BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(body)
 
-    def log_message(self, *_):
+    def log_message(self, *_: object) -> None:
         pass
 
 
 class Server(http.server.ThreadingHTTPServer):
     request_queue_size = 1024
 
-    def handle_error(self, *_):
+    def handle_error(self, *_: object) -> None:
         pass  # A crawl that ends resets its connections.
 
 

@@ -33,9 +33,9 @@ serve() {
 # measure LABEL COMMAND...: the command prints how many pages it has got.
 measure() {
   rm -rf crawl storage
-  perf stat -x , -e task-clock -o cpu "${@:2}" > pages 2> errors || { cat errors >&2; exit 1; }
-  if [[ -d crawl ]]; then "$weft" export crawl pages --fields title | grep -c "${wanted:-.}" > pages; fi
-  awk -F , -v pages="$(tail -n 1 pages)" '/task-clock/ { print pages * 1000 / $1, pages }' cpu >> "$1.rates"
+  perf stat -x , -e task-clock -o cpu "${@:2}" > count 2> errors || { cat errors >&2; exit 1; }
+  if [[ -d crawl ]]; then "$weft" export crawl pages --fields title | grep -c "${wanted:-.}" > count; fi
+  awk -F , -v pages="$(tail -n 1 count)" '/task-clock/ { print pages * 1000 / $1, pages }' cpu >> "$1.rates"
 }
 
 median() { sort -n "$1.rates" | awk '{ rows[NR] = $0 } END { print rows[int((NR + 1) / 2)] }'; }

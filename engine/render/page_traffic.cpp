@@ -91,10 +91,10 @@ void PageTraffic::intercept(const json::value& event) {
   Waiting waiting{
       id, request.url, request.use == Use::script || request.use == Use::data,
       request.method == "GET" && !request.url.empty() && !is_cross_site(request.url, url_, context_.rules)};
-  if (std::string reason = refusal(request); !reason.empty())
+  if (std::string reason = refusal(request, url_of(frame)); !reason.empty())
     return settle(waiting, {.problem = std::move(reason)});
   ++requests_;
-  waiting.load = start_load(std::move(request), frame);
+  waiting.load = start_load(std::move(request), url_of(frame));
   waiting_.push_back(std::move(waiting));
 }
 
@@ -115,22 +115,26 @@ bool PageTraffic::admits_navigation(const std::string& id, const std::string& fr
   return true;
 }
 
-std::string PageTraffic::refusal(const BrowserRequest& request) {
+// A frame that has loaded no document of its own may have been made by any other, so it counts as a stranger.
+std::string_view PageTraffic::url_of(const std::string& frame) const {
+  const auto found = frame_urls_.find(frame);
+  return found != frame_urls_.end() ? found->second : std::string_view("http://stranger.invalid/");
+}
+
+std::string PageTraffic::refusal(const BrowserRequest& request, std::string_view asker) {
   const size_t rounds = 1 + context_.settings.render.scroll;
   if (requests_ >= most_requests_per_page * rounds ||
       (request.use == Use::data && ++data_requests_ > most_data_requests_per_page * rounds))
     return "the page has made too many requests";
-  return refusal_of(request, url_, context_.rules);
+  const std::string reason = refusal_of(request, url_, context_.rules);
+  return reason.empty() && asker != url_ ? refusal_of(request, asker, context_.rules) : reason;
 }
 
-// A frame that has loaded no document of its own may have been made by any other, so it counts as a stranger.
-std::shared_ptr<Load> PageTraffic::start_load(BrowserRequest request, const std::string& frame) {
+std::shared_ptr<Load> PageTraffic::start_load(BrowserRequest request, std::string_view asker) {
   Repeated& repeated = repeated_[hash64(request.body, hash64(request.url, hash64(request.method)))];
   if (++repeated.times > most_identical_requests) return repeated.last;
-  const auto asker = frame_urls_.find(frame);
-  const bool is_foreign = asker == frame_urls_.end() ||
-                          is_cross_site(request.url, asker->second, context_.rules) ||
-                          is_cross_site(request.url, url_, context_.rules);
+  const bool is_foreign =
+      is_cross_site(request.url, asker, context_.rules) || is_cross_site(request.url, url_, context_.rules);
   return repeated.last = context_.loader.load(std::move(request), url_, is_foreign, context_.alarm);
 }
 

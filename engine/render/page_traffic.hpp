@@ -58,8 +58,9 @@ class PageTraffic {
   void note_navigation(const json::value& event);
   void intercept(const json::value& event);
   bool admits_navigation(const std::string& id, const std::string& frame, const BrowserRequest& request);
-  std::string refusal(const BrowserRequest& request);
-  std::shared_ptr<Load> start_load(BrowserRequest request, const std::string& frame);
+  std::string_view url_of(const std::string& frame) const;
+  std::string refusal(const BrowserRequest& request, std::string_view asker);
+  std::shared_ptr<Load> start_load(BrowserRequest request, std::string_view asker);
   void settle(const Waiting& request, const Answer& answer);
   void respond(const std::string& id, const Answer& answer);
 

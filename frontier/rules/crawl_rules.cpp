@@ -13,6 +13,11 @@ namespace {
 
 constexpr uint16_t deepest_sitemap_index = 5;
 
+std::optional<Veto> find_entry_into_folder(UrlView url, std::string_view from) {
+  if (!is_folder_host(url.host()) || is_folder_url(from)) return std::nullopt;
+  return Veto{SkipReason::private_address, "a page on the web can't lead into a folder", true};
+}
+
 int current_year() {
   return static_cast<int>(
       std::chrono::year_month_day(std::chrono::floor<std::chrono::days>(wall_now())).year());
@@ -52,8 +57,7 @@ bool CrawlRules::blocks(std::string_view host) const {
 std::optional<Veto> CrawlRules::veto(UrlView url, Purpose purpose, const Provenance& provenance) const {
   if (blocks(url.host())) return Veto{SkipReason::blocked, "scope.block"};
   if (provenance.parent.empty()) return std::nullopt;  // A seed is wanted whatever it looks like.
-  if (is_folder_host(url.host()) && !is_folder_url(provenance.parent))
-    return Veto{SkipReason::private_address, "a page on the web can't lead into a folder", true};
+  if (auto entry = find_entry_into_folder(url, provenance.parent)) return entry;
   // A sitemap has depth 0 if robots.txt names it.
   if (purpose == Purpose::sitemap && provenance.depth == 0 && !settings_.sitemaps)
     return Veto{SkipReason::excluded, "scope.sitemaps is false"};
@@ -85,6 +89,7 @@ std::optional<Veto> CrawlRules::veto(UrlView url, Purpose purpose, const Provena
 
 std::optional<Veto> CrawlRules::veto_resource(UrlView url, std::string_view page) const {
   if (blocks(url.host())) return Veto{SkipReason::blocked, "scope.block"};
+  if (auto entry = find_entry_into_folder(url, page)) return entry;
   if (auto exclusion = find_exclusion(url)) return exclusion;
   return settings_.skip_actions ? find_action_in_url(url, page, has_login_at(url.host())) : std::nullopt;
 }

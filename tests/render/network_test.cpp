@@ -161,6 +161,15 @@ TEST_F(RenderNetwork, CredentialsGoToTheirSiteAndOnlyForItsOwnPages) {
     EXPECT_EQ(sent_with(target), std::nullopt) << target;
 }
 
+TEST_F(RenderNetwork, AFoldersPagesMayLoadItsFilesAndPagesOnTheWebMayNot) {
+  const std::string script = "<script src=http://site.folder.invalid/own.js></script>";
+  write_file(directory / "site/index.html", "<body>" + script);
+  write_file(directory / "site/own.js", "document.body.append('local')");
+  server.on("/", html("<body>web " + script));
+  render({directory / "site", a()});
+  EXPECT_EQ(column(exported(output()), "text"), (Strings{"local", "web"}));
+}
+
 TEST_F(RenderNetwork, SitesShareNoStorage) {
   const std::string tracker = server.url("c.test", "/tracker");
   server.on("/", scripted("show('name:' + name); name = 'marked'; onmessage = (event) => show(event.data)",
