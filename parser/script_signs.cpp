@@ -34,7 +34,7 @@ bool is_placeholder(std::string_view text) {
   text = ascii::trim(text);
   return text.empty() || text == "..." || text == "…" || text.starts_with("{{") ||
          (text.size() <= most_placeholder_bytes &&
-          ascii::contains_any(ascii::lowered(text), {"loading", "wait"}));
+          (ascii::istarts_with(text, "loading") || ascii::istarts_with(text, "please wait")));
 }
 
 // Whether an id or a class is one that sites give to the element that a script fills.
@@ -94,7 +94,8 @@ class SignScan {
     } else if (is_margin(tag)) {
       ++margin_depth_;
     } else if (tag.element.tag == html::Tag::a && !has_gap_) {
-      has_gap_ = !route_in(attributes_of(tag)[Attribute::href]).empty();
+      const std::string_view href = attributes_of(tag)[Attribute::href];
+      has_gap_ = href.starts_with('#') && !route_in(href).empty();
     }
   }
 
@@ -119,8 +120,9 @@ class SignScan {
   }
 
   void note_empty_element(const html::Token& tag, bool has_placeholder) {
+    if (!tag.element.is(html::trait::block | html::trait::unknown)) return;
     const bool is_component = tag.element.is(html::trait::unknown) && tag.data.find('-') != npos;
-    if (!is_component && !tag.element.is(html::trait::block)) return;
+    if (!is_component && !ascii::has_token("div main article section ul ol table tbody p", tag.data)) return;
     const html::Attributes& attributes = attributes_of(tag);
     const std::string names =
         ascii::lowered(attributes[Attribute::id]) + ' ' + ascii::lowered(attributes[Attribute::class_]);

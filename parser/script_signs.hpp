@@ -18,8 +18,8 @@ struct ScriptSigns {
   enum class Kind : uint8_t {
     no_scripts,
     scripts,  // It has some, and looks complete without them.
-    gap,      // It has little text, an empty container, links to routes, or a script that writes to the page.
-    shell,    // It has scripts and next to nothing else.
+    gap,    // It has little text, an empty container, routes of its own, or a script that writes to the page.
+    shell,  // It has scripts and next to nothing else.
   };
 
   Kind kind = Kind::no_scripts;

@@ -25,6 +25,9 @@ TEST(ScriptSigns, TellShellsAndGapsFromCompletePages) {
       {long_text() + "<script>document.write(1)</script>", Kind::gap},
       {long_text() + "<div id=xyz></div><footer>" + long_text() + "</footer>" + script, Kind::gap},
       {"<div id=xyz></div>" + long_text() + script, Kind::scripts},
+      {"<a href=//b.test/#/guide>Guide</a>" + long_text() + script, Kind::scripts},
+      {"<h1 class=title>Loading modules</h1><pre class=output>...</pre>" + long_text() + script,
+       Kind::scripts},
       {long_text() + "<div id=search-results></div><div id=app hidden></div><span id=a></span>" + script,
        Kind::scripts}};
   ScriptSignReader reader;
