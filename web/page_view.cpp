@@ -61,6 +61,7 @@ json::object to_object(const Page& page, const SiteTemplates* templates) {
           {"text", text_or_null(beginning(content.text, max_text_bytes))},
           {"author", text_or_null(byline.author)},
           {"published", text_or_null(byline.published)},
+          {"rendered", page.rendered},
           {"markdown", text_or_null(beginning(main_content.markdown(), max_markdown_bytes))},
           {"items", item_list(page)}};
 }

@@ -59,7 +59,7 @@ TEST_F(Lists, EachFilterFindsWhatAUserWouldTypeForIt) {
   const std::string shop = "http://shop.test/";
   const std::string www = "https://www.shop.test:8443/Gone";
   const std::string books = "http://xn--bcher-kva.test/wiki/%D0%9C%D0%BE%D1%81%D0%BA%D0%B2%D0%B0";
-  const std::string down = "http://myshop.test/";
+  const std::string down = "http://myshop.test/#/cart";
   const std::string hidden = "http://a.b.shop.test/private";
   const std::string moved = "http://me.github.io/";
   {
@@ -92,6 +92,8 @@ TEST_F(Lists, EachFilterFindsWhatAUserWouldTypeForIt) {
       {"url=+/gone%23top", {www}},
       {"url=B%C3%9Ccher.test/wiki/%D0%BC%D0%BE%D1%81", {books}},
       {"url=kva.test/wiki/%25D0%259C", {books}},
+      {"url=shop.test/%23/cart", {down}},
+      {"url=%23/", {down}},
       {"url=test/http", {}},
       {"shard=1", {}}};
   for (const auto& [filters, urls] : cases) EXPECT_EQ(listed_urls(served, filters), urls) << filters;

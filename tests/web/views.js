@@ -72,7 +72,8 @@ await scenario("Reports leads from the summary to every page with a broken link"
 
 await scenario("Details shows items and Markdown, and Arabic on its own side", async (page) => {
   await page.goto(details(nile));
-  for (const words of ["<b>Nile</b>", "Aswan Luxor", "Ada Quill"]) await page.getByText(words).waitFor();
+  for (const words of ["<b>Nile</b>", "Aswan Luxor", "Ada Quill", "after its scripts ran"])
+    await page.getByText(words).waitFor();
   await page.getByRole("heading", { name: "Markdown" }).waitFor();
   await page.goto("/?q=nile");
   const title = await link(page, "نهر النيل").boundingBox();

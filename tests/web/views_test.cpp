@@ -37,12 +37,14 @@ void add_odd_records(const std::filesystem::path& crawl) {
                    .parent = "http://docs.test/0"});
   builder.add(
       Skipped{"http://docs.test/private", "http://docs.test/0", SkipReason::robots, "Disallow: /private"});
-  builder.add(page_at(
+  Page river = page_at(
       "http://xn--bcher-kva.test/wiki/%D9%85%D8%B5%D8%B1/%D9%86%D9%8A%D9%84",
       {.title = "نهر النيل",
        .text = "نهر طويل nile",
        .meta = {{"author", "Ada Quill"}},
-       .items = {{"river", {{"name", false, {"<b>Nile</b>"}}, {"towns", true, {"Aswan", "Luxor"}}}}}}));
+       .items = {{"river", {{"name", false, {"<b>Nile</b>"}}, {"towns", true, {"Aswan", "Luxor"}}}}}});
+  river.rendered = true;
+  builder.add(river);
   builder.commit();
 }
 

@@ -11,7 +11,7 @@
  *   depth: number, parent: ?string, content_type: ?string, bytes: ?number, redirect_to: ?string,
  *   title: ?string, description: ?string, keywords: ?string, lang: ?string, canonical: ?string,
  *   noindex: boolean, text: ?string, author: ?string, published: ?string, markdown: ?string,
- *   items: Items, rendered?: boolean}} Page
+ *   items: Items, rendered: boolean}} Page
  * @typedef {{reason: string, detail: ?string, depth: number, parent: ?string}} Skipped
  * @typedef {{url: string, page: ?Page, skipped: ?Skipped, links_in: Links, links_out: Links}} PageView
  *

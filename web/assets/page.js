@@ -27,7 +27,7 @@ function pageFields(page) {
     Fetched: `${new Date(page.fetched_at).toLocaleString()}, in ${duration(page.elapsed_ms)}`,
     Type: page.content_type,
     Size: page.bytes !== null && size(page.bytes),
-    Rendered: page.rendered ? "In a browser, after its scripts ran" : null,
+    Rendered: page.rendered && "In a browser, after its scripts ran",
     Depth: String(page.depth),
     "Found on": linked(page.parent),
     Canonical: linked(page.canonical),
@@ -153,12 +153,12 @@ async function unrecorded(url, left) {
 }
 
 /**
- * A URL in the form that records have.
+ * A URL in the form that records have, where the only fragment is a route such as "#/guide".
  * @param {string} typed
  */
 function canonical(typed) {
-  const { origin, pathname, search } = new URL(typed);
-  return origin + pathname + search;
+  const { origin, pathname, search, hash } = new URL(typed);
+  return origin + pathname + search + (/^#[/!]/.test(hash) ? hash : "");
 }
 
 /** @type {import("./main.js").View} */

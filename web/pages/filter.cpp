@@ -6,6 +6,7 @@
 
 #include "core/domain.hpp"
 #include "core/error.hpp"
+#include "core/route.hpp"
 #include "core/url.hpp"
 #include "search/text/escapes.hpp"
 #include "search/text/words.hpp"
@@ -72,9 +73,11 @@ PageFilter::PageFilter(const Parameters& parameters) {
   }
   for (const std::string& domain : parameters.all("domain")) domains_.push_back(canonical_domain(domain));
   if (!parameters.text("shard").empty()) shard_ = parameters.number("shard", 0);
-  // A pasted URL may have a fragment, which no record has.
+  // A pasted URL may have a fragment, which a record has only if it is a route.
   const std::string typed = parameters.text("url");
-  text_ = without_case_or_escapes(ascii::trim(typed.substr(0, typed.find('#', 1))));
+  const std::string wanted =
+      typed.starts_with('#') ? typed : std::string(without_route(typed)) + route_in(typed);
+  text_ = without_case_or_escapes(ascii::trim(wanted));
   read_fates(parameters);
 }
 
