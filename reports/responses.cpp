@@ -17,9 +17,6 @@ namespace {
 // Browsers give up after this many redirects (Fetch Standard, "HTTP-redirect fetch").
 constexpr size_t max_hops = 20;
 
-// A page that has scripts, and no more text than this, may be an empty shell for them to fill.
-constexpr size_t longest_shell_text_bytes = 100;
-
 // The marks have a table of their own, so that the rows that are read most stay small.
 Statement make_response_tables(Sqlite& database) {
   database.execute(R"(
@@ -32,13 +29,11 @@ Statement make_response_tables(Sqlite& database) {
 
 PageTraits traits_of(const Page& page, PageNature nature) {
   const Content& content = page.content;
-  const bool is_shell = content.link_details.has_scripts && page.dropped_text_hash == 0 &&
-                        content.headings.empty() && content.text.size() <= longest_shell_text_bytes;
   return {.nature = nature,
           .is_html = is_html_page(page) || media_kind(page.content_type) == MediaKind::html,
           .noindex = content.noindex,
           .has_marks = content.link_details.sought,
-          .may_gain_ids = !page.is_sound() || is_shell || forwards_visitor(page)};
+          .may_gain_ids = !page.is_sound() || is_empty_shell(page) || forwards_visitor(page)};
 }
 
 }  // namespace

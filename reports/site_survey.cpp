@@ -32,6 +32,7 @@ void SiteSurvey::note(const Record& record) {
   if (record.kind != RecordKind::page) return;
   ++subject_.urls;
   subject_.pages += is_document(page) ? 1 : 0;
+  subject_.shells += is_document(page) && is_empty_shell(page) && !forwards_visitor(page) ? 1 : 0;
   subject_.fetched_at = std::max(subject_.fetched_at, page.fetched_at);
   subject_.has_link_details |= page.content.link_details.sought;
   if (is_document(page) && !page.content.title.empty() && is_home_url(page.url))
@@ -60,6 +61,13 @@ bool defers_to_canonical(const Page& page) {
   // The real site may have the pages below its root, and may name their index files.
   const std::string_view target = canonical.target();
   return !target.ends_with(url.target()) && !target.ends_with(std::string(url.target()) + "index.html");
+}
+
+bool is_empty_shell(const Page& page) {
+  constexpr size_t longest_text_bytes = 100;
+  const Content& content = page.content;
+  return content.link_details.has_scripts && !page.rendered && page.dropped_text_hash == 0 &&
+         content.headings.empty() && content.text.size() <= longest_text_bytes;
 }
 
 bool forwards_visitor(const Page& page) {

@@ -9,6 +9,7 @@ namespace weft::reports {
 struct Subject {
   std::string first_seed;
   uint64_t pages = 0;   // The HTML pages that were read.
+  uint64_t shells = 0;  // Those of which is_empty_shell() holds.
   uint64_t urls = 0;    // All that were requested.
   uint64_t queued = 0;  // Those that have yet to be.
   WallTime fetched_at;  // When the latest was.
@@ -44,6 +45,9 @@ bool defers_to_canonical(const Page& page);
 
 // Whether the page has a meta refresh that leads elsewhere.
 bool forwards_visitor(const Page& page);
+
+// Whether the page has scripts and next to nothing else, so that they most likely build it.
+bool is_empty_shell(const Page& page);
 
 // Whether a search engine would list the document under its own URL.
 inline bool is_indexable(const Page& page) {

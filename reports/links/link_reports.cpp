@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/route.hpp"
 #include "core/special_urls.hpp"
 #include "reports/links/references.hpp"
 #include "reports/links/verdict.hpp"
@@ -52,6 +53,8 @@ class LinkLister {
     for_each_reference(record, [&](Reference reference) {
       if (!is_own && reference.tag != "requisite" && reference.tag != "img") return;
       if (is_sitemap) reference.needs_check = survey_.is_own(reference.url);
+      // On a route's page, a bare fragment names one of that page's own ids.
+      if (!reference.fragment.empty() && reference.url == without_route(page.url)) reference.url = page.url;
       check(reference, page.url);
     });
     if (wanted_ != LinkState::broken || !is_own) return;

@@ -35,9 +35,11 @@ bool is_not_found_phrase(std::string_view text) {
 }  // namespace
 
 bool says_not_found(const Page& page) {
-  const std::vector<Heading>& headings = page.content.headings;
-  const auto top = std::ranges::find(headings, 1, &Heading::level);
-  if (!is_not_found_phrase(page.content.title) && (top == headings.end() || !is_not_found_phrase(top->text)))
+  // The first top heading may be the site's name.
+  const auto says_so = [](const Heading& heading) {
+    return heading.level == 1 && is_not_found_phrase(heading.text);
+  };
+  if (!is_not_found_phrase(page.content.title) && std::ranges::none_of(page.content.headings, says_so))
     return false;
   if (page.content.text.size() <= longest_main_text_bytes) return true;
   MainContent main;

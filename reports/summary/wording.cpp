@@ -84,6 +84,9 @@ std::vector<std::string> caveats(const Audit& audit) {
         "The crawl ran without scope.check_links, so fragments, malformed links, media and hreflang were not "
         "checked.");
   }
+  if (subject.shells > 0)
+    sentences.push_back(fmt::format("Scripts seem to build {}. To check what they add, use --render auto.",
+                                    counted(subject.shells, "page")));
   const Filter& filter = audit.filter();
   if (filter.internal) sentences.emplace_back("Links to other sites are left out.");
   if (!filter.ignore.empty())

@@ -16,7 +16,7 @@ TEST_F(AuditLinks, AFragmentNeedsAnIdOrAName) {
   server.on("/old", redirect("/doc"));
   server.on("/app", html("<div id=app></div><script>start()</script>"));
   server.on("/file.pdf", Reply{.body = "%PDF-", .content_type = "application/pdf"});
-  audit({a()}, 1);
+  EXPECT_TRUE(mentions(audit({a()}, 1).out, "Scripts seem to build 1 page."));
   EXPECT_EQ(found("broken", {"url", "outcome"}),
             (Strings{"/#nowhere missing_fragment", "/doc#KEPT missing_fragment",
                      "/doc#renamed missing_fragment", "/old#gone missing_fragment"}));
@@ -53,7 +53,7 @@ TEST_F(AuditLinks, ANotFoundPageWithStatus200IsKnownByItsLikenessToADecoys) {
 TEST_F(AuditLinks, ANotFoundPageIsKnownByItsWordsButAnArticleAboutThemIsNot) {
   server.on("/", page_linking({"/a", "/b", "/c", "/article", "/guide", "/404.html"}));
   server.on("/a", html("<title>Page not found | Shop</title>Try the search."));
-  server.on("/b", html("<title>Laden</title><h1>Fehler 404: Seite nicht gefunden</h1>"));
+  server.on("/b", html("<title>Laden</title><h1>Laden</h1><h1>Fehler 404: Seite nicht gefunden</h1>"));
   server.on("/c", redirect("/404.html"));
   server.on("/404.html", html("<title>404</title>"));
   server.on("/article",

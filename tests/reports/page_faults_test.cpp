@@ -68,6 +68,14 @@ TEST_F(PageFaults, ATranslationMustLinkBackAndHaveAValidCode) {
                      "broken /404 es", "invalid_code /de de_DE"}));
 }
 
+TEST_F(PageFaults, ARouteIsNoMissingFragmentAndItsPageHasIdsOfItsOwn) {
+  page("/", {.links = {{url("/#/guide")}}, .link_details = {.sought = true, .fragments = {{0, "/guide"}}}});
+  page("/#/guide",
+       {.links = {{url("/")}, {url("/")}},
+        .link_details = {.sought = true, .ids = {"here"}, .fragments = {{0, "here"}, {1, "gone"}}}});
+  EXPECT_EQ(rows({"report", build(), "broken"}, {"url"}), Strings{"/#/guide#gone"});
+}
+
 TEST(Hreflang, IsALanguageWithAnOptionalScriptAndRegion) {
   for (const char* good : {"de", "EN-gb", "zh-Hant-TW", "es-419", "fil", "nds", "de-CH-1996", "x-default"})
     EXPECT_TRUE(reports::is_valid_hreflang(good)) << good;
