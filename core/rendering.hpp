@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -18,11 +19,20 @@ struct Rendering {
 
   // Of the scripts and data that the page asked for and did not get, the one that is most likely to matter.
   struct Lack {
+    enum class Cause : uint8_t {
+      absent,     // The server answered 4xx.
+      forbidden,  // One of the crawl's rules or limits kept it out.
+      stalled,    // Its answer took so long that the page went on without it.
+      failed,     // A later request may well succeed.
+    };
+
     std::string description;
-    bool may_pass = false;  // A later request may well succeed.
-    bool is_own = false;    // It was a GET to the page's own site.
+    Cause cause = Cause::absent;
+    bool is_own = false;  // It was a GET to the page's own site.
   };
   std::optional<Lack> lack;
+
+  std::shared_ptr<const void> trial;  // See render::Policy::Trial.
 };
 
 }  // namespace weft

@@ -144,7 +144,8 @@ void FetchLoop::start(Permit granted) {
   if (request.credentials == Credentials::all &&
       pipeline_.rules.scope().withholds_secrets(UrlView(request.url)))
     request.credentials = Credentials::no_secrets;
-  if (permit->ticket.may_be_abandoned) request.handle = permit->ticket.number;
+  if (permit->ticket.may_be_abandoned || permit->is_for<ResourceJob>())
+    request.handle = permit->ticket.number;
   request.book_resend = [this, host = permit->host] { return scheduler_.book_resend(host, Clock::now()); };
   if (!pipeline_.gate.open()) {
     request.hold_off = [this](const Address& address) {
@@ -196,6 +197,14 @@ void FetchLoop::hand_over() {
   scheduler_.resources().clear();
 }
 
+// A long poll would otherwise keep its host's connection after its page has gone on without it.
+void FetchLoop::abandon_unwanted_resources() {
+  for (const Permit& permit : in_flight_) {
+    const auto* job = std::get_if<ResourceJob>(&permit.reason);
+    if (job != nullptr && job->request->is_abandoned) fetcher_->abandon(permit.ticket.number);
+  }
+}
+
 // The work that is done a few times a second.
 void FetchLoop::tick(Instant now) {
   next_tick_ = now + PauseFile::heartbeat_interval;
@@ -203,6 +212,7 @@ void FetchLoop::tick(Instant now) {
   scheduler_.follow_clock(Clock::now(), wall);
   pipeline_.pauses.heartbeat(wall);
   scheduler_.tidy(now);
+  if (pipeline_.renderer != nullptr) abandon_unwanted_resources();
   if (now < next_report_) return;
   next_report_ = now + survey_interval;
   const auto was_stalled = static_cast<int64_t>(draft_.survey.stalled);

@@ -42,6 +42,7 @@ class FetchLoop {
   void advance();
   void start(Permit permit);
   void complete(std::list<Permit>::iterator permit, Response response);
+  void abandon_unwanted_resources();
   void tick(Instant now);
   void note_waits(size_t first_notice);
   void hand_over();

@@ -69,7 +69,7 @@ void PageMaker::add(Fetched fetched) {
   if (response.status / 100 == 3) read_redirect(job, response);
   reader_.read_headers(response, page_);
   FetchResult result = describe(job, response);
-  result.is_empty_shell = may_render && render_stage_.is_empty_shell(page_);
+  result.is_empty_shell = may_render && render_stage_.is_empty_shell(fetched, page_);
   reader_.drop_unstored_text(page_);
   if (recorder_ && response.status != 0 && !result.withdrawn) archive(fetched);
 
@@ -200,7 +200,7 @@ void PageMaker::read_rendering(const Fetched& fetched, std::string_view body) {
 }
 
 bool PageMaker::read_sitemap(std::string_view body, const Url& url) {
-  auto sitemap = parse_sitemap(body, url, page_.content_type);
+  auto sitemap = parse_sitemap(body, url, page_.content_type, settings_.render.is_on());
   if (!sitemap) return false;
   kind_ = RecordKind::sitemap;
   for (std::string& listed : sitemap->pages) page_.content.links.push_back({.url = keep(std::move(listed))});

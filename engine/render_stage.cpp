@@ -15,11 +15,12 @@ void note_problems(const Rendering& rendering, Page& page) {
               rendering.outcome == Outcome::too_large ? Truncation::length : Truncation::none,
               rendering.error);
   // Most pages ask other sites for much that they can do without.
+  using Cause = Rendering::Lack::Cause;
   const auto& lack = rendering.lack;
-  if (!lack || !page.error.empty() || (!lack->is_own && page.content.text.size() > most_text_bytes_of_shell))
-    return;
-  cut_short(page, lack->may_pass ? Outcome::render_incomplete : Outcome::ok, Truncation::none,
-            lack->description);
+  const bool is_empty = page.content.text.size() <= most_text_bytes_of_shell;
+  if (!lack || !page.error.empty() || !(is_empty || (lack->is_own && lack->cause != Cause::absent))) return;
+  const bool may_pass = lack->cause == Cause::failed || (lack->cause == Cause::stalled && is_empty);
+  cut_short(page, may_pass ? Outcome::render_incomplete : Outcome::ok, Truncation::none, lack->description);
 }
 
 bool is_sent_to_browser_again(const FetchJob& job) {
@@ -55,7 +56,10 @@ void RenderStage::apply(const Fetched& fetched, std::string_view body, const Url
   const ScriptSigns signs = is_learning ? signs_.read(reader_.html_report().page) : ScriptSigns();
   const auto baseline = is_learning ? std::optional<render::Baseline>(page.content) : std::nullopt;
   reader_.read_dom(*rendering.dom, url, page);
-  page.rendered = !baseline || !rendering.redirect_to.empty() || baseline->is_outdone_by(page.content);
+  const uint64_t gain = !rendering.redirect_to.empty() ? hash64(rendering.redirect_to) | 1
+                        : baseline                     ? baseline->gain_in(page.content)
+                                                       : 1;
+  page.rendered = gain != 0;
   if (page.rendered) {
     page.content_hash = hash128(*rendering.dom);
   } else {
@@ -63,12 +67,14 @@ void RenderStage::apply(const Fetched& fetched, std::string_view body, const Url
   }
   note_problems(rendering, page);
   if (is_learning && (page.rendered || page.outcome != Outcome::render_incomplete))
-    renderer_->policy().learn(UrlView(page.url).host(), signs, page.rendered);
+    renderer_->policy().learn(UrlView(page.url).host(), signs, gain, rendering.lack.has_value());
 }
 
-bool RenderStage::is_empty_shell(const Page& page) {
+bool RenderStage::is_empty_shell(const Fetched& fetched, const Page& page) {
+  if (fetched.rendering && (fetched.rendering->dom || fetched.rendering->outcome != Outcome::ok))
+    return false;
   // The text counts what a noscript element says, which the signs leave out.
-  return renderer_ == nullptr && page.content.text.size() <= 2 * most_text_bytes_of_shell &&
+  return page.content.text.size() <= 2 * most_text_bytes_of_shell &&
          signs_.read(reader_.html_report().page).kind == ScriptSigns::Kind::shell;
 }
 

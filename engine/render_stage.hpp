@@ -18,8 +18,8 @@ class RenderStage {
   // Puts the browser's result into `page`, which then borrows from `fetched`. If `auto` finds that it adds
   // nothing, the page is read from `body` again.
   void apply(const Fetched& fetched, std::string_view body, const Url& url, Page& page);
-  // Whether a crawl that does not render should tell the user of this page.
-  bool is_empty_shell(const Page& page);
+  // Whether the page looks like an empty shell, and no browser has seen it.
+  bool is_empty_shell(const Fetched& fetched, const Page& page);
 
  private:
   const Settings& settings_;

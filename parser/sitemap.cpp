@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/ascii.hpp"
+#include "core/route.hpp"
 #include "core/text.hpp"
 #include "parser/charset/convert.hpp"
 #include "parser/charset/sniff.hpp"
@@ -74,7 +75,8 @@ void SitemapList::add(Kind kind, std::string_view location, const Url& base) {
   if (!url) return;
   if (sitemap_.pages.size() + sitemap_.sitemaps.size() == max_sitemap_urls)
     return stop(fmt::format("more than {} URLs", with_commas(max_sitemap_urls)));
-  (kind == Kind::page ? sitemap_.pages : sitemap_.sitemaps).push_back(url->str());
+  if (kind == Kind::sitemap) return sitemap_.sitemaps.push_back(url->str());
+  sitemap_.pages.push_back(keeps_routes_ ? url->str() + route_in(location) : url->str());
   sitemap_.lastmods.resize(sitemap_.pages.size());
 }
 
@@ -86,7 +88,8 @@ void SitemapList::stop(std::string problem) {
   if (!stopped()) sitemap_.problem = std::move(problem);
 }
 
-std::optional<Sitemap> parse_sitemap(std::string_view body, const Url& url, std::string_view content_type) {
+std::optional<Sitemap> parse_sitemap(std::string_view body, const Url& url, std::string_view content_type,
+                                     bool routes) {
   ContentDecoder decoder;
   const DecodedBody file = decoder.decode(body, is_gzip(body) ? "gzip" : "", max_sitemap_bytes);
   const bool whole = file.state == DecodedBody::State::whole;
@@ -94,7 +97,7 @@ std::optional<Sitemap> parse_sitemap(std::string_view body, const Url& url, std:
   const std::string_view text = published_text(file.bytes, storage);
   const std::string_view markup = without_preamble(ascii::trim(text));
 
-  SitemapList list(url);
+  SitemapList list(url, routes);
   const bool recognised =
       markup.starts_with('<') ? read_xml(markup, content_type, list) : read_url_list(text, whole, list);
   if (!recognised) return std::nullopt;

@@ -21,8 +21,9 @@ struct Sitemap {
 };
 
 // Reads an XML sitemap or index, a list of URLs, RSS or Atom, gzipped or not, telling them apart by content.
-// `body` has had its content coding undone. Returns nothing if it is none of these.
+// `body` has had its content coding undone. Returns nothing if it is none of these. With `routes`, its
+// pages keep theirs: see core/route.hpp.
 std::optional<Sitemap> parse_sitemap(std::string_view body, const Url& url,
-                                     std::string_view content_type = {});
+                                     std::string_view content_type = {}, bool routes = false);
 
 }  // namespace weft

@@ -17,7 +17,7 @@ class SitemapList {
  public:
   enum class Kind { page, sitemap };
 
-  explicit SitemapList(Url base) : base_(std::move(base)) {}
+  SitemapList(Url base, bool routes) : base_(std::move(base)), keeps_routes_(routes) {}
 
   // Ignores what is not a URL.
   void add(Kind kind, std::string_view location, const Url& base);
@@ -33,6 +33,7 @@ class SitemapList {
 
  private:
   Url base_;
+  bool keeps_routes_;
   Sitemap sitemap_;
 };
 

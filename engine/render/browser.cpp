@@ -28,8 +28,11 @@ Browser::Browser(const std::string& program, const std::string& user_agent, cons
 
 void Browser::prepare_tab(std::string_view origin) {
   if (origin == origin_ && ++pages_in_tab_ < most_pages_in_tab) {
-    // This shows that the browser has not died while it was idle, and passes over what the last page left.
-    call("Emulation.setVirtualTimePolicy", {{"policy", "pause"}}, session_);
+    // A page must not depend on which pages the tab has had. These calls also show that the browser is still
+    // alive.
+    call("Storage.clearCookies", {{"browserContextId", context_}});
+    call("Storage.clearDataForOrigin",
+         {{"origin", origin}, {"storageTypes", "local_storage,indexeddb,cache_storage"}}, session_);
     is_used_ = true;
     return;
   }

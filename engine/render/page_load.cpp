@@ -15,6 +15,7 @@ using namespace std::chrono_literals;
 constexpr Duration first_virtual_time = 5s;
 constexpr Duration later_virtual_time = 1s;
 constexpr int most_rounds = 10;
+constexpr int most_rounds_of_animation = 3;
 // Virtual time also moves on after this many tasks, or a page that is never idle would hold it still.
 constexpr int most_tasks_at_one_time = 1000;
 
@@ -78,14 +79,19 @@ void PageLoad::load() {
 // Lets the page run until it stops growing. Returns whether it grew after its first frame.
 bool PageLoad::settle(Duration virtual_time, bool scrolls) {
   if (virtual_time > Duration()) run_timers(virtual_time);
+  bool has_grown = false;
   for (int round = 0; round < most_rounds && traffic_.redirect_to().empty(); ++round) {
-    const json::value drawn = evaluate(fmt::format("probe.draw({})", scrolls && round == 0));
-    const int64_t before = number_at(drawn, "/size");
+    const json::value before = evaluate(fmt::format("probe.draw({})", scrolls && round == 0));
     run_timers(later_virtual_time);
-    if (has_workers_ || flag_at(drawn, "/needsRealTime")) wait_for_other_threads();
-    if (world_ != 0 && number_at(evaluate("probe.size()"), "") <= before) return round > 0;
+    if (has_workers_ || flag_at(before, "/needsRealTime")) wait_for_other_threads();
+    const bool has_reloaded = world_ == 0;
+    const json::value after = evaluate("probe.state()");
+    has_grown |= number_at(after, "/size") > number_at(before, "/size");
+    const bool may_grow = has_reloaded || number_at(after, "/size") > number_at(before, "/size") ||
+                          (flag_at(after, "/isAnimating") && round < most_rounds_of_animation);
+    if (!may_grow) break;
   }
-  return traffic_.redirect_to().empty();
+  return has_grown && traffic_.redirect_to().empty();
 }
 
 void PageLoad::run_timers(Duration virtual_time) {
@@ -155,8 +161,12 @@ void PageLoad::finish() {
   }
   // A path that history.pushState() has set need not exist on the server, so only a route counts as a
   // redirect.
-  if (without_route(*shown) == without_route(url_) && path_of_route(*shown) != path_of_route(url_))
-    result_.redirect_to = *shown;
+  if (without_route(*shown) != without_route(url_)) return;
+  const std::string target =
+      flag_at(page, "/isSection") ? std::string(without_route(url_)) + path_of_route(*shown) : *shown;
+  const bool is_other_page =
+      path_of_route(target) != path_of_route(url_) || (target != *shown && target != url_);
+  if (is_other_page) result_.redirect_to = target;
 }
 
 // Returns null if the expression throws, or if the document is replaced meanwhile.
@@ -187,7 +197,7 @@ void PageLoad::idle_for(Duration time) {
 // Waits a moment for the browser or a response, and keeps the page's clock. Returns any reply to a command.
 std::optional<Message> PageLoad::step() {
   if (traffic_.deliver()) waited_ = {};
-  const bool is_polite_wait = result_.outcome == Outcome::ok && traffic_.waits_for_politeness();
+  const bool is_polite_wait = result_.outcome == Outcome::ok && traffic_.stops_clock();
   std::optional<Message> message = browser_.receive(longest_step);
   if (message && message->id == 0) handle(*std::exchange(message, std::nullopt));
   const Instant now = Clock::now();

@@ -4,22 +4,48 @@
 /* exported probe */
 // eslint-disable-next-line no-var -- Only a var may be declared again, when a page is probed anew.
 var probe = {
-  /** A measure of how much the page holds, for telling whether it still grows. */
-  size() {
-    const links = document.querySelectorAll("a[href], img[src]").length;
-    return links + (document.body?.textContent?.length ?? 0);
+  /**
+   * A measure of how much the page holds, for telling whether it still grows.
+   * @param {Element | ShadowRoot} root
+   * @returns {number}
+   */
+  size(root) {
+    let size = root.querySelectorAll("a[href], img[src]").length + (root.textContent?.length ?? 0);
+    for (const { shadowRoot } of root.querySelectorAll("*")) {
+      if (shadowRoot instanceof ShadowRoot) size += probe.size(shadowRoot);
+    }
+    return size;
+  },
+
+  /** The animations and transitions that are under way and have an end. A page may wait for that. */
+  animations() {
+    return document.getAnimations().filter(
+      ({ playState, playbackRate, timeline, effect }) =>
+        playState === "running" &&
+        playbackRate !== 0 &&
+        timeline === document.timeline &&
+        effect?.getComputedTiming().endTime !== Infinity,
+    );
+  },
+
+  state() {
+    return {
+      size: document.body ? probe.size(document.body) : 0,
+      isAnimating: probe.animations().length > 0,
+      needsRealTime: performance.getEntriesByName("weft-needs-real-time").length > 0,
+    };
   },
 
   /**
-   * Lets the browser draw a frame, which runs the page's animation callbacks and observers.
+   * Ends the page's animations and lets the browser draw a frame, which runs the page's observers.
    * @param {boolean} scrolls
-   * @returns {Promise<{size: number, needsRealTime: boolean}>} The size is that before the frame.
+   * @returns {Promise<object>} The state before the frame.
    */
   draw(scrolls) {
-    const size = probe.size();
+    const state = probe.state();
+    for (const animation of probe.animations()) animation.finish();
     if (scrolls) probe.scrollToEnd();
-    const needsRealTime = performance.getEntriesByName("weft-needs-real-time").length > 0;
-    return new Promise((resolve) => requestAnimationFrame(() => resolve({ size, needsRealTime })));
+    return new Promise((resolve) => requestAnimationFrame(() => resolve(state)));
   },
 
   /** Many applications scroll an element of their own, and not the window. */
@@ -60,26 +86,34 @@ var probe = {
   },
 
   /**
+   * Where the fragment holds the route, a section of a page is named as in "#/guide?id=install".
+   * @param {string} fragment
+   * @returns {?string} The route alone, if the fragment names a section of this page.
+   */
+  routeOfSection(fragment) {
+    const [, route, id] = /^(#!?\/[^?]*)\?(?:id|anchor)=([^&]*[^&\d][^&]*)$/.exec(fragment) ?? [];
+    const isHere = route === (location.hash.split("?")[0] || "#/");
+    return isHere && document.getElementById(new URLSearchParams(`=${id}`).get("") ?? "") ? route : null;
+  },
+
+  /**
    * Makes the copy's links mean to a parser what they mean to the browser.
    * @param {HTMLElement} root
    * @param {string} url The page's URL before any script changed it.
    */
   mendLinks(root, url) {
-    const here = location.hash.split("?")[0] || "#/";
+    const [asked] = url.split("#");
+    const hasMoved = location.href.split("#")[0] !== asked;
     for (const link of root.querySelectorAll("a[href]")) {
       const href = link.getAttribute("href") ?? "";
-      // Where the fragment holds the route, a section of the page is named as in "#/guide?id=install".
-      const [, route, id] = /^(#!?\/[^?]*)\?\w+=([^&]+)$/.exec(href) ?? [];
-      if (route === here && document.getElementById(new URLSearchParams(`=${id}`).get("") ?? "")) {
-        link.setAttribute("href", route);
+      if (href === "" || href.startsWith("#")) {
+        link.setAttribute("href", (hasMoved ? asked : "") + (probe.routeOfSection(href) ?? href));
       } else if (document.characterSet !== "UTF-8" && href.includes("?")) {
         // A query is sent in the page's own encoding, and the copy will be in UTF-8.
         link.setAttribute("href", Object.assign(document.createElement("a"), { href }).href);
       }
     }
-    if (location.href.split("#")[0] !== url.split("#")[0]) {
-      root.prepend(Object.assign(root.ownerDocument.createElement("base"), { href: document.baseURI }));
-    }
+    if (hasMoved) root.prepend(Object.assign(root.ownerDocument.createElement("base"), { href: document.baseURI }));
   },
 
   /**
@@ -90,14 +124,20 @@ var probe = {
   finish(url, mostCharacters) {
     const root = document.documentElement ? probe.flatCopy() : document.createElement("html");
     probe.mendLinks(root, url);
-    const result = { url: location.href, html: `<!DOCTYPE html>${root.outerHTML}`.slice(0, mostCharacters) };
+    const result = {
+      url: location.href,
+      isSection: probe.routeOfSection(location.hash) !== null,
+      html: `<!DOCTYPE html>${root.outerHTML}`.slice(0, mostCharacters),
+    };
     try {
       document.open(); // This removes every listener.
+      sessionStorage.clear();
+      window.name = "";
       // The next page may differ from this one only in its route, and would then not be loaded anew.
       history.replaceState(null, "", "?weft-has-left");
       return { ...result, isClosed: true };
     } catch {
-      return { ...result, isClosed: false }; // A sandboxed page or an XML one allows neither.
+      return { ...result, isClosed: false }; // A sandboxed page or an XML one does not allow all this.
     }
   },
 };

@@ -28,6 +28,8 @@ const Answer& blank_image() {
   return answer;
 }
 
+bool is_only_archived(Use use) { return use == Use::image || use == Use::font_or_media; }
+
 BrowserRequest read_request(const json::value& event) {
   BrowserRequest request{.method = std::string(text_at(event, "/request/method"))};
   if (const auto url = Url::parse(text_at(event, "/request/url"))) request.url = url->str();
@@ -82,15 +84,15 @@ void PageTraffic::intercept(const json::value& event) {
   const std::string frame(text_at(event, "/frameId"));
   BrowserRequest request = read_request(event);
   if (request.use == Use::frame && !admits_navigation(id, frame, request)) return;
-  const bool is_unseen = request.use == Use::image || request.use == Use::font_or_media;
   if (request.use == Use::image && !context_.settings.store.warc) return respond(id, blank_image());
   if (document_ || is_closed_ || !redirect_to_.empty() || request.use == Use::other ||
-      (is_unseen && !context_.settings.store.warc))
+      (is_only_archived(request.use) && !context_.settings.store.warc))
     return respond(id, {});
 
   Waiting waiting{
-      id, request.url, request.use == Use::script || request.use == Use::data,
+      id, request.url, request.method + request.url.substr(0, request.url.find('?')), request.use,
       request.method == "GET" && !request.url.empty() && !is_cross_site(request.url, url_, context_.rules)};
+  if (stalled_kinds_.contains(waiting.kind)) return respond(id, {});
   if (std::string reason = refusal(request, url_of(frame)); !reason.empty())
     return settle(waiting, {.problem = std::move(reason)});
   ++requests_;
@@ -135,26 +137,49 @@ std::shared_ptr<Load> PageTraffic::start_load(BrowserRequest request, std::strin
   if (++repeated.times > most_identical_requests) return repeated.last;
   const bool is_foreign =
       is_cross_site(request.url, asker, context_.rules) || is_cross_site(request.url, url_, context_.rules);
-  return repeated.last = context_.loader.load(std::move(request), url_, is_foreign, context_.alarm);
+  auto load = context_.loader.load(std::move(request), url_, is_foreign, context_.alarm);
+  if (repeated.times == most_identical_requests) repeated.last = load;
+  return load;
 }
 
 bool PageTraffic::deliver() {
-  return waiting_.remove_if([&](const Waiting& request) {
-    if (!request.load->is_done) return false;
-    settle(request, *request.load->answer);
+  return waiting_.remove_if([&](Waiting& request) {
+    if (request.load->is_done) {
+      settle(request, *request.load->answer);
+    } else if (has_stalled(request)) {
+      request.load->abandon();
+      if (stalled_kinds_.insert(request.kind).second) context_.loader.note_stall(request.kind);
+      settle(request, {.problem = "its answer took too long", .cause = Rendering::Lack::Cause::stalled});
+    } else {
+      return false;
+    }
     return true;
   }) > 0;
 }
 
+// The page's timers stand still while it waits, so one request that hangs would hold up all of it.
+bool PageTraffic::has_stalled(Waiting& request) {
+  if (!request.load->request->is_in_flight) {
+    request.stalls_at.reset();
+  } else if (!request.stalls_at) {
+    request.stalls_at = Clock::now() + context_.loader.patience_for(request.kind);
+  }
+  return request.stalls_at && Clock::now() > *request.stalls_at;
+}
+
 void PageTraffic::settle(const Waiting& request, const Answer& answer) {
   respond(request.id, answer);
-  if (answer.problem.empty() || !request.is_needed || request.url.empty()) return;
-  if (lack_ && std::pair(lack_->is_own, lack_->may_pass) >= std::pair(request.is_own, answer.may_pass))
+  if (answer.problem.empty() || (request.use != Use::script && request.use != Use::data) ||
+      request.url.empty())
     return;
+  const auto weight = [](bool is_own, Rendering::Lack::Cause cause) {
+    return std::tuple(is_own && cause != Rendering::Lack::Cause::absent, is_own, cause);
+  };
+  if (lack_ && weight(lack_->is_own, lack_->cause) >= weight(request.is_own, answer.cause)) return;
   constexpr size_t longest_url_shown = 200;
   lack_ = {to_valid_utf8(fmt::format("the page did not get {} ({})", request.url.substr(0, longest_url_shown),
                                      answer.problem)),
-           answer.may_pass, request.is_own};
+           answer.cause, request.is_own};
 }
 
 void PageTraffic::respond(const std::string& id, const Answer& answer) {
@@ -174,11 +199,11 @@ void PageTraffic::respond(const std::string& id, const Answer& answer) {
                                          {"body", answer.body_base64}});
 }
 
-bool PageTraffic::waits_for_politeness() const { return !waiting_.empty() && url_in_flight().empty(); }
+bool PageTraffic::stops_clock() const { return !waiting_.empty() && url_in_flight().empty(); }
 
 std::string_view PageTraffic::url_in_flight() const {
   for (const Waiting& request : waiting_) {
-    if (request.load->request && request.load->request->is_in_flight) return request.url;
+    if (request.stalls_at && !is_only_archived(request.use)) return request.url;
   }
   return {};
 }

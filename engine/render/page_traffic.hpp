@@ -32,9 +32,9 @@ class PageTraffic {
   void close() { is_closed_ = true; }
 
   bool is_idle() const { return waiting_.empty(); }
-  // Whether the page waits for responses, and none of their requests has been allowed to start yet.
-  bool waits_for_politeness() const;
-  // A URL whose request is under way, or an empty view.
+  // Whether the page waits for responses, but only for politeness or for what an archive wants.
+  bool stops_clock() const;
+  // A URL that the page needs and whose request is under way, or an empty view.
   std::string_view url_in_flight() const;
   size_t requests() const { return requests_; }
 
@@ -45,9 +45,11 @@ class PageTraffic {
   struct Waiting {
     std::string id;
     std::string url;
-    bool is_needed = false;  // It is a script or data.
-    bool is_own = false;     // See Rendering::Lack.
+    std::string kind;  // See ResourceLoader::patience_for().
+    Use use = Use::other;
+    bool is_own = false;  // See Rendering::Lack.
     std::shared_ptr<Load> load;
+    std::optional<Instant> stalls_at;  // It is set while the request is under way.
   };
 
   struct Repeated {
@@ -61,6 +63,7 @@ class PageTraffic {
   std::string_view url_of(const std::string& frame) const;
   std::string refusal(const BrowserRequest& request, std::string_view asker);
   std::shared_ptr<Load> start_load(BrowserRequest request, std::string_view asker);
+  bool has_stalled(Waiting& request);
   void settle(const Waiting& request, const Answer& answer);
   void respond(const std::string& id, const Answer& answer);
 
@@ -77,6 +80,7 @@ class PageTraffic {
   std::map<uint64_t, Repeated> repeated_;          // By a hash of the request.
   std::map<std::string, std::string> frame_urls_;  // By the frame's id.
   std::set<std::string> submitting_frames_;
+  std::set<std::string> stalled_kinds_;
   std::string redirect_to_;
   std::optional<Rendering::Lack> lack_;
 };

@@ -20,6 +20,7 @@ constexpr uint32_t trials_of_shell = 5;
 constexpr uint32_t trials_after_success = 30;
 // The scripts may differ on every page, so the host as a whole has a limit too.
 constexpr uint32_t trials_of_host = 20;
+constexpr uint32_t pages_without_data_per_trial = 4;
 constexpr size_t most_tallies_per_host = 32;
 constexpr uint32_t skips_between_samples = 50;
 
@@ -53,12 +54,15 @@ Baseline::Baseline(const Content& content)
   for_each_part_of(content, [&](std::string_view part, bool) { parts_.insert(hash64(part)); });
 }
 
-bool Baseline::is_outdone_by(const Content& rendered) const {
+uint64_t Baseline::gain_in(const Content& rendered) const {
   size_t new_bytes = 0;
+  uint64_t gain = 0;
   for_each_part_of(rendered, [&](std::string_view part, bool is_word) {
-    if (!parts_.contains(hash64(part))) new_bytes += is_word ? part.size() : least_new_bytes_;
+    if (parts_.contains(hash64(part))) return;
+    new_bytes += is_word ? part.size() : least_new_bytes_;
+    gain = hash64(part, gain);
   });
-  return new_bytes >= least_new_bytes_;
+  return new_bytes >= least_new_bytes_ ? gain | 1 : 0;
 }
 
 bool Policy::wants_signs(std::string_view host, size_t text_bytes) {
@@ -87,21 +91,31 @@ Policy::Choice Policy::choose(std::string_view host, const ScriptSigns& signs) {
       (signs.kind == Kind::scripts && !known.all.has_added && !tries_any_script_))
     return Choice::skip;
   Tally* const tally = objection(known, signs);
-  if (tally == nullptr) return Choice::trial;
+  if (tally == nullptr || !known.open_trials.expired()) return Choice::trial;
   return ++tally->skipped % skips_between_samples == 0 ? Choice::render : Choice::skip;
 }
 
-bool Policy::trial_is_open(std::string_view host, const ScriptSigns& signs) {
-  const std::lock_guard lock(mutex_);
-  return objection(hosts_[host], signs) == nullptr;
-}
-
-void Policy::learn(std::string_view host, const ScriptSigns& signs, bool has_added) {
+Policy::Trial Policy::begin_trial(std::string_view host, const ScriptSigns& signs) {
   const std::lock_guard lock(mutex_);
   Host& known = hosts_[host];
+  std::shared_ptr<const void> token = known.open_trials.lock();
+  if (objection(known, signs) != nullptr) return {.is_undecided = token != nullptr};
+  if (!token) known.open_trials = token = std::make_shared<char>();
+  return {token};
+}
+
+void Policy::learn(std::string_view host, const ScriptSigns& signs, uint64_t gain, bool lacked_data) {
+  const std::lock_guard lock(mutex_);
+  Host& known = hosts_[host];
+  if (gain == 0 && lacked_data && signs.kind == Kind::shell &&
+      ++known.pages_without_data % pages_without_data_per_trial != 0)
+    return;
   if (known.by_signs.size() >= most_tallies_per_host)
     std::erase_if(known.by_signs, [](const auto& entry) { return entry.second.barren <= 1; });
   for (Tally* tally : {&known.all, &known.by_signs[{signs.kind, signs.scripts}]}) {
+    // What is added to every page alike, such as a cookie banner, is worth nothing the second time.
+    const bool has_added =
+        gain != 0 && (signs.kind == Kind::shell || std::exchange(tally->last_gain, gain) != gain);
     tally->has_added |= has_added;
     tally->barren = has_added ? 0 : tally->barren + 1;
   }

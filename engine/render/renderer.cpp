@@ -12,6 +12,7 @@ using namespace std::chrono_literals;
 
 constexpr Duration longest_idle_browser = 1min;
 constexpr size_t most_pages_in_turn = 16;
+constexpr Duration time_for_lessons = 5ms;
 constexpr int most_starts = 3;
 // After so long without a response, a page gives its tab to another host's. The time doubles each time that
 // it has done so, and the scripts that it has got stay in the cache, so every page gets to its end.
@@ -44,14 +45,20 @@ class Renderer::Tab {
  private:
   void serve(WaitingPage page) {
     const std::string_view host = UrlView(page.fetched.job.url).host();
-    const bool is_needed = !page.trial || renderer_.policy_.trial_is_open(host, *page.trial);
+    const Policy::Trial trial =
+        page.trial ? renderer_.policy_.begin_trial(host, *page.trial) : Policy::Trial();
+    if (trial.is_undecided) {
+      renderer_.queue_.push(std::move(page));
+      return std::this_thread::sleep_for(time_for_lessons);
+    }
     host_ = host_id(host);
-    std::optional<Rendering> rendering = is_needed ? render(page) : Rendering();
+    std::optional<Rendering> rendering = !page.trial || trial.token ? render(page) : Rendering();
     thread_.is_working = false;
     if (!rendering) {
       ++page.postponements;
       return renderer_.queue_.push(std::move(page));
     }
+    rendering->trial = trial.token;
     page.fetched.rendering = std::make_unique<Rendering>(std::move(*rendering));
     renderer_.outlets_.finish(std::move(page.fetched));
   }

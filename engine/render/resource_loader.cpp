@@ -11,6 +11,14 @@
 namespace weft::render {
 namespace {
 
+using namespace std::chrono_literals;
+using Cause = Rendering::Lack::Cause;
+
+constexpr Duration least_patience = 10s;
+constexpr Duration patience_after_stalls = 1s;
+constexpr size_t stalls_that_prove = 2;
+constexpr Duration time_stalls_count = 5min;
+
 constexpr size_t most_cached_bytes = 128 << 20;
 constexpr size_t bytes_per_cache_entry = 2 << 10;
 
@@ -30,15 +38,15 @@ std::string cache_key(const BrowserRequest& request, std::string_view page, bool
 Answer answer_of(const ResourceResult& result, ContentDecoder& decoder, size_t most_bytes) {
   const Response& response = result.response;
   if (response.status == 0 || response.failure != Failure::none)
-    return {.problem = response.error, .may_pass = !result.is_forbidden};
+    return {.problem = response.error, .cause = result.is_forbidden ? Cause::forbidden : Cause::failed};
   if (response.body_declined) return {.problem = "it is not a page"};
   const DecodedBody body = decoder.decode(response.body.view(), response.content_encoding, most_bytes);
   if (response.body_capped || body.state == DecodedBody::State::too_large)
     return {.problem = "it is over fetch.max_body"};
   if (body.state == DecodedBody::State::undecodable) return {.problem = "its content coding can't be undone"};
   Answer answer{response.status, headers_for_browser(response.headers), to_base64(body.bytes)};
-  answer.may_pass = is_server_trouble(response.status);
-  if (answer.may_pass) answer.problem = fmt::format("it answered {}", response.status);
+  answer.cause = is_server_trouble(response.status) ? Cause::failed : Cause::absent;
+  if (response.status >= 400) answer.problem = fmt::format("it answered {}", response.status);
   return answer;
 }
 
@@ -83,6 +91,22 @@ std::shared_ptr<Load> ResourceLoader::load(BrowserRequest request, std::string_v
   pending_[load->request.get()] = {load, std::move(request), std::move(key), {&alarm}};
   outlets_.request({load->request});
   return load;
+}
+
+Duration ResourceLoader::patience_for(std::string_view kind) {
+  const std::lock_guard lock(mutex_);
+  const Stalls* stalls = stalls_.find(kind);
+  if (stalls != nullptr && stalls->count >= stalls_that_prove &&
+      Clock::now() < stalls->since + time_stalls_count)
+    return patience_after_stalls;
+  return std::max(least_patience, settings_.render.timeout / 3);
+}
+
+void ResourceLoader::note_stall(std::string_view kind) {
+  const std::lock_guard lock(mutex_);
+  Stalls& stalls = stalls_[kind];
+  if (stalls.count == 0 || Clock::now() >= stalls.since + time_stalls_count) stalls = {0, Clock::now()};
+  ++stalls.count;
 }
 
 // A capture reaches the writer before any page that used it, so no commit has the page without it.

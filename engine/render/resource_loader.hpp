@@ -27,9 +27,8 @@ struct Answer {
   uint16_t status = 0;  // It is 0 if the request must fail.
   HeaderList headers;
   std::string body_base64;
-  std::string
-      problem;  // What went wrong, if anything. A status such as 404 is the site's answer, and no problem.
-  bool may_pass = false;  // A later request may not have that problem.
+  std::string problem;  // What went wrong, if anything.
+  Rendering::Lack::Cause cause = Rendering::Lack::Cause::forbidden;
 };
 
 // One request to a server, which several tabs may wait for.
@@ -55,6 +54,12 @@ class ResourceLoader {
   // `alarm` rings when the load is done, unless it is so already. The alarm must outlast this loader.
   std::shared_ptr<Load> load(BrowserRequest request, std::string_view page, bool is_cross_site,
                              const Alarm& alarm);
+  // How long a page waits for an answer once its request is under way. Requests are of one `kind` if they
+  // differ only in their queries. A kind that has kept pages waiting in vain, as a long poll does, gets
+  // little time.
+  Duration patience_for(std::string_view kind);
+  void note_stall(std::string_view kind);
+
   void accept(ResourceResult result) { results_.post(std::move(result), 0); }
 
  private:
@@ -71,6 +76,11 @@ class ResourceLoader {
     size_t bytes = 0;
   };
 
+  struct Stalls {
+    size_t count = 0;
+    Instant since;
+  };
+
   void work();
   void publish(const ResourceResult& result, Answer answer);
   void cache(const std::string& key, Answer answer, Duration time);
@@ -85,6 +95,7 @@ class ResourceLoader {
       shared_;  // Those of `pending_` that others may join.
   LruCache<Cached> cache_{SIZE_MAX};
   size_t cached_bytes_ = 0;
+  LruCache<Stalls> stalls_{1000};
   std::thread thread_;
 };
 

@@ -122,12 +122,12 @@ std::vector<std::string> Findings::sentences(const Roots& roots, const Settings&
     found.push_back(std::move(text));
   }
   if (shells_ > 0) {
-    found.push_back(
-        fmt::format("{} for JavaScript to fill{} {}. To run the scripts in a browser, crawl or resume with "
-                    "--render auto.",
-                    shells_ == 1 ? "1 page looks like an empty shell"
-                                 : with_commas(shells_) + " pages look like empty shells",
-                    shells_ == 1 ? ":" : ", such as", first_shell_));
+    found.push_back(fmt::format(
+        "{} for JavaScript to fill{} {}. To run the scripts in a browser, crawl or resume with "
+        "--render {}.",
+        shells_ == 1 ? "1 page looks like an empty shell"
+                     : with_commas(shells_) + " pages look like empty shells",
+        shells_ == 1 ? ":" : ", such as", first_shell_, settings.render.is_on() ? "always" : "auto"));
   }
   // Where patterns were cut, the repeats are most likely those of an endless listing.
   if (same_page_.is_clear() && cut_.top().empty() && shells_ < same_page_.lead) {

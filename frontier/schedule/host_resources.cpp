@@ -72,6 +72,9 @@ bool HostState::give_up_for_resources(OriginState& origin, Failure failure, cons
 
 void HostState::complete_resource(OriginState& origin, Permit& permit, Response response, Instant now) {
   auto& job = std::get<ResourceJob>(permit.reason);
+  // A request that was cut off for its page's sake says nothing of the origin.
+  if (job.request->is_abandoned)
+    return context_.resources.push_back({std::move(job.request), std::move(response)});
   if (concerns_origin(response.failure)) {
     origin.resources.push_front(std::move(job));
     return origin_failed(origin, permit, response, now);

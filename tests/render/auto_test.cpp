@@ -39,23 +39,46 @@ TEST(RenderPolicy, TrialsThatAddNothingEndForThatHostAndThoseScriptsAlone) {
   const ScriptSigns gap{Kind::gap, 1};
   for (int trial = 0; trial < 3; ++trial) {
     ASSERT_EQ(policy.choose("a.test", gap), Choice::trial);
-    policy.learn("a.test", gap, false);
+    policy.learn("a.test", gap, 0);
   }
-  EXPECT_FALSE(policy.trial_is_open("a.test", gap));
+  EXPECT_EQ(policy.begin_trial("a.test", gap).token, nullptr);
   EXPECT_EQ(policy.choose("b.test", gap), Choice::trial);
   EXPECT_EQ(policy.choose("a.test", {Kind::shell, 1}), Choice::trial);
   EXPECT_EQ(policy.choose("a.test", {Kind::gap, 2}), Choice::trial);
   int samples = 0;
   for (int page = 0; page < 100; ++page) samples += policy.choose("a.test", gap) == Choice::skip ? 0 : 1;
   EXPECT_EQ(samples, 2);
-  policy.learn("a.test", gap, true);
+  policy.learn("a.test", gap, 1);
   EXPECT_EQ(policy.choose("a.test", gap), Choice::trial);
+}
+
+TEST(RenderPolicy, NoPageIsSkippedWhileATrialMayYetSpeakForIt) {
+  render::Policy policy({});
+  const ScriptSigns shell{Kind::shell, 1};
+  const auto token = policy.begin_trial("a.test", shell).token;
+  for (int trial = 0; trial < 5; ++trial) policy.learn("a.test", shell, 0);
+  EXPECT_EQ(policy.choose("a.test", shell), Choice::trial);
+  EXPECT_TRUE(policy.begin_trial("a.test", shell).is_undecided);
+  policy.learn("a.test", shell, 1);
+  EXPECT_NE(policy.begin_trial("a.test", shell).token, nullptr);
+}
+
+TEST(RenderPolicy, MissingDataIsWeakEvidenceAndABannerCountsOnce) {
+  render::Policy policy({});
+  for (int trial = 0; trial < 19; ++trial) policy.learn("a.test", {Kind::shell, 1}, 0, true);
+  EXPECT_EQ(policy.choose("a.test", {Kind::shell, 1}), Choice::trial);
+  for (uint64_t trial = 1; trial <= 31; ++trial) {
+    policy.learn("banner.test", {Kind::gap, 1}, 7);
+    policy.learn("comments.test", {Kind::gap, 1}, trial);
+  }
+  EXPECT_EQ(policy.choose("banner.test", {Kind::gap, 1}), Choice::skip);
+  EXPECT_EQ(policy.choose("comments.test", {Kind::gap, 1}), Choice::trial);
 }
 
 TEST(RenderPolicy, CompletePagesAreTriedOnlyWhereRenderingHasAddedSomething) {
   render::Policy policy({});
   EXPECT_EQ(policy.choose("a.test", {Kind::scripts, 1}), Choice::skip);
-  policy.learn("a.test", {Kind::shell, 2}, true);
+  policy.learn("a.test", {Kind::shell, 2}, 1);
   EXPECT_EQ(policy.choose("a.test", {Kind::scripts, 1}), Choice::trial);
   EXPECT_EQ(policy.choose("a.test", {}), Choice::skip);
 }
@@ -102,7 +125,9 @@ TEST_F(AutoMode, AHostThatIsHeldForTheBrowserGoesOnToItsEnd) {
     server.on(path, html(path + "<script src=/idle.js></script>"));
   // Meanwhile the host's pages pile up, until it is held.
   server.on("/idle.js", Reply{.content_type = "text/javascript", .wait = 500ms});
-  render({a()}, {"render.mode=auto", "politeness.connections_per_host=2", "scope.cut_traps=false"});
+  const Finished finished =
+      render({a()}, {"render.mode=auto", "politeness.connections_per_host=2", "scope.cut_traps=false"});
+  EXPECT_TRUE(mentions(finished.err, "--render always"));
   EXPECT_EQ(column(exported(output()), "outcome"), Strings(151, "ok"));
 }
 

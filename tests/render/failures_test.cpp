@@ -60,6 +60,32 @@ TEST_F(RenderFailures, DataThatNeverComesIsNamed) {
   EXPECT_EQ(text_of(a()), "early");
 }
 
+TEST_F(RenderFailures, APageGoesOnWithoutALongPollWhichThenFreesItsConnection) {
+  server.on("/", scripted("(function poll(n) { fetch('/poll?' + n).catch(() => n < 5 && poll(n + 1)); })(0); "
+                          "setTimeout(() => show('later'), 100)",
+                          long_text() + "<a href=/after></a>"));
+  server.on("/poll?0", [](Exchange& exchange) { exchange.hang(); });
+  server.on("/after", html("fine"));
+  render({a()}, {"render.timeout=30s", "fetch.timeout=1h"});
+  EXPECT_EQ(outcome_of(a()), "ok");
+  EXPECT_TRUE(mentions(text_of(a()), "later"));
+  EXPECT_TRUE(mentions(field(page(a()), "error"), "/poll?0"));
+  EXPECT_EQ(targets(server.log()), (Strings{"/robots.txt", "/", "/poll?0", "/after"}));
+}
+
+TEST_F(RenderFailures, AnArchivesImagesDoNotUseUpThePagesTime) {
+  server.on("/", scripted("onload = () => show('loaded')", "<img src=/slow.png>"));
+  server.on("/slow.png", Reply{.wait = 4s});
+  render({a()}, {"render.timeout=3500ms", "store.warc=true"});
+  EXPECT_EQ(text_of(a()), "loaded");
+}
+
+TEST_F(RenderFailures, AShellWhoseScriptIsMissingSaysSo) {
+  server.on("/", html("<script src=/gone.js></script>"));
+  render({a()});
+  EXPECT_TRUE(mentions(field(page(a()), "error"), "/gone.js (it answered 404)"));
+}
+
 TEST_F(RenderFailures, DataThatFailsIsTriedAgainByRetryFailed) {
   server.on("/", scripted("fetch('/data').then(r => r.ok && r.text().then(show))"));
   server.in_turn("/data", {failure(500), failure(502), plain("whole")});

@@ -33,6 +33,40 @@ TEST_F(RenderedRecords, ContentLinksAndItemsComeFromTheFinalDomWithItsShadowRoot
   EXPECT_EQ(column(exported(output(), "items"), "name"), Strings{"Shadow"});
 }
 
+TEST_F(RenderedRecords, ContentMayWaitForFramesIdleTimeAndTransitions) {
+  server.on("/", scripted(R"(
+      const frame = () => new Promise(requestAnimationFrame);
+      setTimeout(async () => {
+        for (let count = 0; count < 20; ++count) await frame();
+        await new Promise(requestIdleCallback);
+        await document.body.animate({opacity: 0.5}, 60000).finished;
+        fading.ontransitionend = () => show('after all that');
+        fading.style.opacity = 0;
+      }, 100);)",
+                          "<div id=fading style='transition: opacity 60s'></div>"));
+  render({a()});
+  EXPECT_EQ(text_of(a()), "after all that");
+}
+
+TEST_F(RenderedRecords, NoPageSeesWhatAnEarlierOneStored) {
+  for (const char* path : {"/", "/next"}) {
+    server.on(path,
+              scripted("show([localStorage.n, sessionStorage.n, document.cookie, name, 'new'].join(''));"
+                       "localStorage.n = sessionStorage.n = name = 1; document.cookie = 'n=1'",
+                       "<a href=/next></a>"));
+  }
+  render({a()});
+  EXPECT_EQ(column(exported(output()), "text"), Strings(2, "new"));
+}
+
+TEST_F(RenderedRecords, RoutesComeFromSitemapsTooAndASectionIsNoPage) {
+  server.on("/sitemap.xml", plain(a("/#/listed?id=part") + "\n"));
+  server.on("/", scripted("show(location.hash)", "<p id=part><p id=2><a href=#/?id=2></a>"));
+  render({a()});
+  EXPECT_EQ(pages(), (Strings{"a.test/", "a.test/#/?id=2", "a.test/#/listed", "a.test/#/listed?id=part"}));
+  EXPECT_EQ(field(page(a("/#/listed?id=part")), "redirect_to"), a("/#/listed"));
+}
+
 TEST_F(RenderedRecords, APageKeepsItsEncoding) {
   serve_anything();
   server.on("/", scripted("show('naïve')", "<a href=/latin>é</a>"));
@@ -58,7 +92,8 @@ TEST_F(RenderedRecords, ANavigationByScriptIsARedirectThatObeysRobots) {
 
 TEST_F(RenderedRecords, APathSetByPushStateKeepsTheContentAndIsTheBaseOfLinks) {
   serve_anything();
-  server.on("/", scripted("history.pushState(0, '', '/docs/start'); show('here')", "<a href=more>more</a>"));
+  server.on("/", scripted("history.pushState(0, '', '/docs/start'); show('here')",
+                          "<a href=more>more</a><a href=#top>top</a>"));
   render({a()});
   EXPECT_EQ(outcome_of(a()), "ok");
   EXPECT_EQ(pages(), (Strings{"a.test/", "a.test/docs/more"}));
