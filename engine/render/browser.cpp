@@ -48,10 +48,22 @@ void Browser::prepare_tab(std::string_view origin) {
   send("Inspector.enable");
   send("Target.setAutoAttach", {{"autoAttach", true}, {"waitForDebuggerOnStart", false}, {"flatten", true}});
   call("Fetch.enable", {}, session_);
-  call("Emulation.setVirtualTimePolicy", {{"policy", "pause"}}, session_);
+  start_virtual_time();
   origin_ = origin;
   pages_in_tab_ = 0;
   is_used_ = was_used;
+}
+
+// Chromium times its frames by the real clock and waits for them by the virtual one, so it stops drawing if
+// that falls behind, as it would in a polite wait. The tab therefore starts a day ago, and runs up to the
+// present.
+void Browser::start_virtual_time() {
+  constexpr std::chrono::milliseconds lead = std::chrono::hours(24);
+  send("Emulation.setVirtualTimePolicy",
+       {{"policy", "advance"},
+        {"budget", lead.count()},
+        {"initialVirtualTime", to_seconds((wall_now() - lead).time_since_epoch())}});
+  await([](const Message& message) { return message.method == "Emulation.virtualTimeBudgetExpired"; });
 }
 
 int64_t Browser::send(std::string_view method, json::object parameters) {
@@ -66,14 +78,18 @@ std::optional<Message> Browser::receive(Duration most) {
   return message;
 }
 
-// No page is being rendered, so events are passed over. A request among them is never answered.
 json::value Browser::call(std::string_view method, json::object parameters, std::string_view session) {
   const int64_t id = devtools_.send(method, std::move(parameters), session);
+  json::value result = await([id](const Message& message) { return message.id == id; });
+  if (result.is_null()) throw BrowserLost();
+  return result;
+}
+
+// No page is being rendered, so other messages are passed over. A request among them is never answered.
+json::value Browser::await(const std::function<bool(const Message&)>& is_awaited) {
   for (const Instant deadline = Clock::now() + longest_call; Clock::now() < deadline;) {
     std::optional<Message> message = receive(deadline - Clock::now());
-    if (!message || message->id != id) continue;
-    if (message->body.is_null()) break;
-    return std::move(message->body);
+    if (message && is_awaited(*message)) return std::move(message->body);
   }
   throw BrowserLost();
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "engine/render/alarm.hpp"
 #include "engine/render/browser_process.hpp"
 #include "engine/render/devtools.hpp"
@@ -35,6 +37,8 @@ class Browser {
 
  private:
   json::value call(std::string_view method, json::object parameters = {}, std::string_view session = {});
+  json::value await(const std::function<bool(const Message&)>& is_awaited);
+  void start_virtual_time();
 
   BrowserProcess process_;
   DevTools devtools_{process_.socket()};

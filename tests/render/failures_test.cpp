@@ -65,12 +65,14 @@ TEST_F(RenderFailures, APageGoesOnWithoutALongPollWhichThenFreesItsConnection) {
                           "setTimeout(() => show('later'), 100)",
                           long_text() + "<a href=/after></a>"));
   server.on("/poll?0", [](Exchange& exchange) { exchange.hang(); });
-  server.on("/after", html("fine"));
+  // The browser must still draw frames after so long a wait.
+  server.on("/after", scripted("new IntersectionObserver(() => show('drawn')).observe(document.body)"));
   render({a()}, {"render.timeout=30s", "fetch.timeout=1h"});
   EXPECT_EQ(outcome_of(a()), "ok");
   EXPECT_TRUE(mentions(text_of(a()), "later"));
   EXPECT_TRUE(mentions(field(page(a()), "error"), "/poll?0"));
   EXPECT_EQ(targets(server.log()), (Strings{"/robots.txt", "/", "/poll?0", "/after"}));
+  EXPECT_EQ(text_of(a("/after")), "drawn");
 }
 
 TEST_F(RenderFailures, AnArchivesImagesDoNotUseUpThePagesTime) {
