@@ -88,7 +88,7 @@ bool PageLoad::settle(Duration virtual_time, bool scrolls) {
     const json::value after = evaluate("probe.state()");
     has_grown |= number_at(after, "/size") > number_at(before, "/size");
     const bool may_grow = has_reloaded || number_at(after, "/size") > number_at(before, "/size") ||
-                          (flag_at(after, "/isAnimating") && round < most_rounds_of_animation);
+                          (flag_at(after, "/wantsFrame") && round < most_rounds_of_animation);
     if (!may_grow) break;
   }
   return has_grown && traffic_.redirect_to().empty();

@@ -4,6 +4,13 @@
 /* exported probe */
 // eslint-disable-next-line no-var -- Only a var may be declared again, when a page is probed anew.
 var probe = {
+  /** Whether the DOM has changed since the last frame was asked for. */
+  hasChanged: false,
+  observer: new MutationObserver(() => {
+    probe.hasChanged = true;
+    probe.observer.disconnect();
+  }),
+
   /**
    * A measure of how much the page holds, for telling whether it still grows.
    * @param {Element | ShadowRoot} root
@@ -31,7 +38,8 @@ var probe = {
   state() {
     return {
       size: document.body ? probe.size(document.body) : 0,
-      isAnimating: probe.animations().length > 0,
+      // A change may start a transition, whose end the page only hears of in a later frame.
+      wantsFrame: probe.hasChanged || probe.animations().length > 0,
       needsRealTime: performance.getEntriesByName("weft-needs-real-time").length > 0,
     };
   },
@@ -43,6 +51,8 @@ var probe = {
    */
   draw(scrolls) {
     const state = probe.state();
+    probe.hasChanged = false;
+    probe.observer.observe(document, { subtree: true, childList: true, attributes: true });
     for (const animation of probe.animations()) animation.finish();
     if (scrolls) probe.scrollToEnd();
     return new Promise((resolve) => requestAnimationFrame(() => resolve(state)));
