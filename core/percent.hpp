@@ -23,6 +23,7 @@ class EncodeSet {
 };
 
 // URL Standard 1.3.
+inline constexpr EncodeSet fragment_encode_set(" \"<>`");
 inline constexpr EncodeSet path_encode_set(" \"#<>?^`{}");
 inline constexpr EncodeSet query_encode_set(" \"#<>'");
 

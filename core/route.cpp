@@ -14,7 +14,6 @@ std::string route_in(std::string_view reference) {
   if ((!route.starts_with("#/") && !route.starts_with("#!")) || route == "#/" || route == "#!" ||
       route == "#!/")
     return {};
-  static constexpr EncodeSet fragment_encode_set(" \"<>`");
   Buffer encoded;
   append_percent_encoded(route, fragment_encode_set, encoded);
   return std::string(encoded.view());

@@ -1,5 +1,6 @@
 #include "core/text.hpp"
 
+#include <fmt/core.h>
 #include <unicode/uchar.h>
 #include <unicode/unistr.h>
 
@@ -33,6 +34,10 @@ std::string with_commas(uint64_t number) {
   std::string digits = std::to_string(number);
   for (size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');
   return digits;
+}
+
+std::string counted(uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
 }
 
 std::string shell_quoted(std::string_view word) {

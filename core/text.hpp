@@ -14,6 +14,8 @@ std::string printable(std::string_view bytes);
 
 // "1,234,567"
 std::string with_commas(uint64_t number);
+// "1 page", "1,427 pages"
+std::string counted(uint64_t count, std::string_view noun);
 
 // `word` as one argument of a shell command that the user can paste.
 std::string shell_quoted(std::string_view word);

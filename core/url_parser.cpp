@@ -19,14 +19,6 @@ std::string_view trimmed(std::string_view input) {
   return input;
 }
 
-// Removes the scheme and its colon. Empty if there is none.
-std::string_view take_scheme(std::string_view& input) {
-  if (input.empty() || !ascii::is_alpha(input.front())) return {};
-  const auto in_scheme = [](char c) { return ascii::is_alnum(c) || c == '+' || c == '-' || c == '.'; };
-  const auto* const end = std::find_if_not(input.begin(), input.end(), in_scheme);
-  return end != input.end() && *end == ':' ? ascii::take_field(input, ':') : std::string_view();
-}
-
 std::string_view take_until_slash(std::string_view& path) {
   const std::string_view part(path.begin(), std::find_if(path.begin(), path.end(), is_slash));
   path.remove_prefix(part.size());
@@ -125,6 +117,13 @@ bool append_url(std::string_view input, const UrlView* base, const QueryEncoder&
 }
 
 }  // namespace
+
+std::string_view take_scheme(std::string_view& input) {
+  if (input.empty() || !ascii::is_alpha(input.front())) return {};
+  const auto in_scheme = [](char c) { return ascii::is_alnum(c) || c == '+' || c == '-' || c == '.'; };
+  const auto* const end = std::find_if_not(input.begin(), input.end(), in_scheme);
+  return end != input.end() && *end == ':' ? ascii::take_field(input, ':') : std::string_view();
+}
 
 bool append_parsed_url(std::string_view input, const UrlView* base, const QueryEncoder& encoder,
                        Buffer& out) {

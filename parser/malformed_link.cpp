@@ -2,17 +2,10 @@
 
 #include "core/ascii.hpp"
 #include "core/spelling.hpp"
+#include "core/url_parser.hpp"
 
 namespace weft {
 namespace {
-
-// In lower case. It is empty for a relative reference (URL Standard, "scheme state").
-std::string scheme_of_reference(std::string_view reference) {
-  const auto in_scheme = [](char c) { return ascii::is_alnum(c) || c == '+' || c == '-' || c == '.'; };
-  const auto* const end = std::ranges::find_if_not(reference, in_scheme);
-  if (end == reference.end() || *end != ':' || !ascii::is_alpha(reference.front())) return {};
-  return ascii::lowered({reference.begin(), end});
-}
 
 // As in "htps" and "httphttps". Real schemes such as "ftp" and "rtsp" are two edits away.
 bool is_misspelt_http(std::string_view scheme) {
@@ -33,7 +26,8 @@ bool is_host_and_port(std::string_view scheme, std::string_view rest) {
 
 std::string_view why_malformed(std::string_view reference, const Url& base) {
   reference = ascii::trim(reference);
-  const std::string scheme = scheme_of_reference(reference);
+  std::string_view rest = reference;
+  const std::string scheme = ascii::lowered(take_scheme(rest));
   if (scheme.empty() || scheme == "http" || scheme == "https") {
     // Only a host or a port can be invalid, and a relative reference has them after two slashes.
     const bool has_host = !scheme.empty() || reference.find_first_not_of("/\\") > 1;
@@ -43,7 +37,7 @@ std::string_view why_malformed(std::string_view reference, const Url& base) {
   if (is_misspelt_http(scheme)) return "its scheme is a misspelling of http or https";
   if (scheme.size() <= 7 && edit_distance(scheme, "mailto") == 1)
     return "its scheme is a misspelling of mailto";
-  return is_host_and_port(scheme, reference.substr(scheme.size() + 1)) ? "it lacks http:// or https://" : "";
+  return is_host_and_port(scheme, rest) ? "it lacks http:// or https://" : "";
 }
 
 }  // namespace weft

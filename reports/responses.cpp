@@ -94,9 +94,7 @@ std::vector<Responses::Mark> Responses::marks_of(const Page& page) {
 
 bool Responses::has_mark(std::string_view url, Mark mark) {
   if (const int64_t key = url_key(url); std::exchange(marks_key_, key) != key) {
-    const std::string_view stored = find_marks_.with(key).next() ? find_marks_.bytes(0) : "";
-    marks_.resize(stored.size() / sizeof(Mark));
-    stored.copy(reinterpret_cast<char*>(marks_.data()), marks_.size() * sizeof(Mark));
+    marks_ = wire::values_in<Mark>(find_marks_.with(key).next() ? find_marks_.bytes(0) : "");
     find_marks_.reset();
   }
   return std::ranges::binary_search(marks_, mark);

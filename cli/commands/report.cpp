@@ -40,7 +40,7 @@ uint64_t print_by_target(const reports::Report& report, ReportInput& input) {
   reports::print_entries(audit, section, standard_output());
   if (section.rows > section.entries)
     fmt::print(stderr, "--format csv or jsonl gives all {} that use these URLs.\n",
-               reports::counted(section.rows, "place"));
+               counted(section.rows, "place"));
   return section.entries;
 }
 
@@ -60,7 +60,7 @@ bool print_report(const reports::Report& report, Shards shards, const Arguments&
   const uint64_t count = format == RowFormat::table && lists_referrers ? print_by_target(report, input)
                                                                        : print_rows(report, input, format);
   if (format == RowFormat::table)
-    fmt::print(stderr, "{}.\n", count == 0 ? "No findings" : reports::counted(count, "finding"));
+    fmt::print(stderr, "{}.\n", count == 0 ? "No findings" : counted(count, "finding"));
   tell_if_unfinished(shards);
   return count != 0;
 }

@@ -6,6 +6,7 @@
 
 #include "core/ascii.hpp"
 #include "core/domain.hpp"
+#include "core/http_status.hpp"
 
 namespace weft::render {
 namespace {
@@ -80,8 +81,7 @@ HeaderList headers_for_server(HeaderList headers, bool is_cross_site) {
   std::erase_if(headers, [&](const auto& header) {
     return is_among(
                "user-agent host accept-encoding content-length connection transfer-encoding te upgrade "
-               "expect "
-               "keep-alive range upgrade-insecure-requests",
+               "expect keep-alive range upgrade-insecure-requests",
                header) ||
            ascii::istarts_with(header.first, "if-") || ascii::istarts_with(header.first, "sec-ch-") ||
            ascii::istarts_with(header.first, "proxy-") || (is_cross_site && is_among("cookie", header));
@@ -104,7 +104,7 @@ HeaderList headers_for_browser(HeaderList headers) {
 // page.
 Duration cache_time(const BrowserRequest& request, const Response& response) {
   if (request.method != "GET" || response.failure != Failure::none || response.status == 0 ||
-      response.status >= 500 || response.status == 429 || response.status == 408)
+      is_server_trouble(response.status))
     return {};
   return request.use == Use::data || request.use == Use::frame ? freshness(response) : longest_cache_time;
 }

@@ -2,6 +2,7 @@
 // element applies to the references before it too.
 
 #include "core/route.hpp"
+#include "core/url_parser.hpp"
 #include "parser/html/content_builder.hpp"
 
 namespace weft::html {
@@ -11,12 +12,9 @@ namespace {
 // that was saved from a browser.
 bool has_other_scheme(std::string_view reference) {
   reference = ascii::trim(reference);
-  const size_t colon = reference.find(':');
-  const std::string scheme = ascii::lowered(reference.substr(0, colon));
-  if (colon == std::string_view::npos || !ascii::is_alpha(reference.front())) return false;
-  return scheme != "http" && scheme != "https" && scheme != "data" && scheme != "javascript" &&
-         std::all_of(scheme.begin(), scheme.end(),
-                     [](char c) { return ascii::is_alnum(c) || c == '+' || c == '-' || c == '.'; });
+  const std::string scheme = ascii::lowered(take_scheme(reference));
+  return !scheme.empty() && scheme != "http" && scheme != "https" && scheme != "data" &&
+         scheme != "javascript";
 }
 
 // Drops the records that have no URL. Then numbers[n] is what became of the nth record, counting from 1, or 0

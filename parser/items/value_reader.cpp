@@ -14,7 +14,6 @@ using selectors::Ending;
 
 // A Url has no fragment, so the reference's own is put back, encoded as the URL Standard says.
 void append_fragment(std::string_view reference, std::string& url) {
-  static constexpr EncodeSet fragment_encode_set(" \"<>`");
   for (const char c : reference.substr(std::min(reference.find('#'), reference.size()))) {
     if (c == '\t' || c == '\n' || c == '\r') continue;
     if (fragment_encode_set.contains(c)) {

@@ -87,7 +87,6 @@ Verdict judge_fragment(std::string_view fragment, const RedirectChain& chain, Re
     return {LinkState::unchecked, "fragment", "the page is there, but its ids were not read"};
   // A browser escapes the fragment before it looks. Gitea and GitHub put a prefix before the ids in a
   // document.
-  static constexpr EncodeSet fragment_encode_set(" \"<>`");
   Buffer encoded;
   append_percent_encoded(fragment, fragment_encode_set, encoded);
   const std::string& url = chain.urls.back();

@@ -39,10 +39,6 @@ std::string readable(std::string_view text) {
   return printable(shown);
 }
 
-std::string counted(uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
-}
-
 std::string count_words(const Section& section) {
   return counted(section.count(), section.report.unit == Unit::page ? "page" : "URL");
 }

@@ -9,9 +9,6 @@ namespace weft::reports {
 // made-up origin becomes the folder's name.
 std::string readable(std::string_view text);
 
-// "1 page", "1,427 pages"
-std::string counted(uint64_t count, std::string_view noun);
-
 // "5 URLs", "30 pages"
 std::string count_words(const Section& section);
 // "3 http_error, 2 missing_fragment". It is empty unless there are several kinds.

@@ -15,10 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string counted(uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
-}
-
 std::optional<std::string> read_index(const ArchiveFile& file) {
   try {
     FileWindow window(file.index, file.committed ? file.committed->index_bytes : UINT64_MAX);
