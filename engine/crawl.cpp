@@ -6,7 +6,6 @@
 #include "engine/stored_config.hpp"
 #include "parser/documents/pdf.hpp"
 #include "store/block_copy.hpp"
-#include "store/inbox.hpp"
 #include "store/settings_file.hpp"
 
 namespace weft {
@@ -34,7 +33,7 @@ Crawl::Crawl(const Config& config) : state_(std::make_unique<State>(config.setti
   state_->lock.emplace(CrawlStore::create(directory, [&] {
     block_copy::keep(directory, state_->settings.scope);
     settings_file::write(directory, config.stored);
-    inbox::post(directory, all_seeds(config));
+    post_seeds(directory, config);
   }));
   state_->is_new = true;
 }

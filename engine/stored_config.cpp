@@ -46,7 +46,16 @@ void store_changed_config(const CrawlDirectory& directory, const Config& config,
   block_copy::keep(directory, scope);
   settings_file::write(directory, config.stored);
   block_copy::remove_others(directory, scope);
-  if (const SeedList seeds = all_seeds(config); !seeds.empty()) inbox::post(directory, seeds);
+  post_seeds(directory, config);
+}
+
+// A seed list can have many millions of entries, so it is copied only if folders add to it.
+void post_seeds(const CrawlDirectory& directory, const Config& config) {
+  if (!config.settings.folders.empty()) {
+    inbox::post(directory, all_seeds(config));
+  } else if (!config.seeds.empty()) {
+    inbox::post(directory, config.seeds);
+  }
 }
 
 }  // namespace weft

@@ -44,11 +44,12 @@ std::string shared_settings_of(const Settings& settings, uint64_t seeds_digest) 
       line_of("the version of libpsl's Public Suffix List", std::string(suffix_list_version())) +
       line_of("the digest of the seeds", fmt::format("{:016x}", seeds_digest));
   config::Draft draft{settings};
-  for (const config::Key& key : config::bind_keys(draft)) {
+  const auto keys = config::bind_keys(draft);
+  for (const config::Key& key : keys) {
     if (is_shared(key.name)) shared_settings += line_of(key.name, key.write());
   }
   // These have no line unless they are set, as in a cluster that began before they existed.
-  for (const config::Key& key : config::bind_keys(draft)) {
+  for (const config::Key& key : keys) {
     if (settings.render.is_on() && ascii::has_token("render.mode render.scroll render.wait_for", key.name))
       shared_settings += line_of(key.name, key.write());
   }

@@ -27,17 +27,16 @@ Browser::Browser(const std::string& program, const std::string& user_agent, cons
 }
 
 void Browser::prepare_tab(std::string_view origin) {
+  is_used_ = !context_.empty();
   if (origin == origin_ && ++pages_in_tab_ < most_pages_in_tab) {
     // A page must not depend on which pages the tab has had. These calls also show that the browser is still
     // alive.
     call("Storage.clearCookies", {{"browserContextId", context_}});
     call("Storage.clearDataForOrigin",
          {{"origin", origin}, {"storageTypes", "local_storage,indexeddb,cache_storage"}}, session_);
-    is_used_ = true;
     return;
   }
-  const bool was_used = !context_.empty();
-  if (was_used) call("Target.disposeBrowserContext", {{"browserContextId", context_}});
+  if (is_used_) call("Target.disposeBrowserContext", {{"browserContextId", context_}});
   context_ = text_at(call("Target.createBrowserContext"), "/browserContextId");
   call("Browser.setDownloadBehavior", {{"behavior", "deny"}, {"browserContextId", context_}});
   target_ = text_at(call("Target.createTarget", {{"url", "about:blank"}, {"browserContextId", context_}}),
@@ -51,7 +50,6 @@ void Browser::prepare_tab(std::string_view origin) {
   start_virtual_time();
   origin_ = origin;
   pages_in_tab_ = 0;
-  is_used_ = was_used;
 }
 
 // Chromium times its frames by the real clock and waits for them by the virtual one, so it stops drawing if

@@ -86,9 +86,10 @@ bool PageLoad::settle(Duration virtual_time, bool scrolls) {
     if (has_workers_ || flag_at(before, "/needsRealTime")) wait_for_other_threads();
     const bool has_reloaded = world_ == 0;
     const json::value after = evaluate("probe.state()");
-    has_grown |= number_at(after, "/size") > number_at(before, "/size");
-    const bool may_grow = has_reloaded || number_at(after, "/size") > number_at(before, "/size") ||
-                          (flag_at(after, "/wantsFrame") && round < most_rounds_of_animation);
+    const bool is_larger = number_at(after, "/size") > number_at(before, "/size");
+    has_grown |= is_larger;
+    const bool may_grow =
+        has_reloaded || is_larger || (flag_at(after, "/wantsFrame") && round < most_rounds_of_animation);
     if (!may_grow) break;
   }
   return has_grown && traffic_.redirect_to().empty();
