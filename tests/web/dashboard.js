@@ -23,8 +23,14 @@ async function expectNoLiveFigures(page) {
 async function expectNoticeInView(page, text) {
   await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
   assert.ok(await page.evaluate(() => scrollY > 200));
-  const { y } = await page.locator("#notice", { hasText: text }).boundingBox();
-  assert.ok(y >= 0 && y < 200);
+  await page.locator("#notice", { hasText: text }).waitFor();
+  for (const top of [0, 100, 1e6]) {
+    await page.evaluate((y) => scrollTo(0, y), top);
+    const { y, height } = await page.locator("#notice").boundingBox();
+    assert.equal(Math.round(y + height), page.viewportSize().height);
+  }
+  const [view, bar] = await Promise.all(["main", "body > header"].map((part) => page.locator(part).boundingBox()));
+  assert.equal(Math.round(view.y + (await page.evaluate(() => scrollY))), Math.round(bar.height));
 }
 
 await scenario("each count leads to its URLs, and keeps the focus while the figures change", async (page) => {

@@ -1,4 +1,4 @@
-// The crawl's state and any notice, in the bar that stays at the top of every view.
+// The crawl's state at the top of every view, and any notice at its foot. Both stay in sight.
 
 import { fill, html } from "./dom.js";
 import { plural } from "./format.js";
