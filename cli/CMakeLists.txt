@@ -1,4 +1,4 @@
-weft_room(cli USES engine rebuild reparse reports search synthetic verify web LIBRARIES Boost::json CLI11::CLI11)
+weft_room(cli USES engine rebuild reparse reports search synthetic verify wacz web LIBRARIES Boost::json CLI11::CLI11)
 
 file(GLOB calls CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/commands commands/*.cpp)
 list(TRANSFORM calls REPLACE "\\.cpp$" "_command()")

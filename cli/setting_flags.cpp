@@ -34,7 +34,8 @@ std::vector<ShortForm> short_forms() {
        {.name = "--render",
         .value = "MODE",
         .help = "Run JavaScript in a browser: never (default), auto or always"}},
-      {"store.warc", {.name = "--warc", .help = "Archive the responses as WARC"}}};
+      {"store.warc",
+       {.name = "--warc", .help = "Archive pages as WARC, with all that a browser loads for them"}}};
 }
 
 }  // namespace
@@ -58,6 +59,12 @@ SettingFlags setting_flags(const Arguments& arguments) {
     for (const std::string& pattern : arguments.list(flag))
       flags.emplace_back(flag, key + "=" + config::to_toml(pattern));
   }
+  // Only `--set scope.requisites=false` can take back this half of the flag.
+  const auto sets_requisites = [](const std::string& assignment) {
+    return config::read_override(assignment).key == "scope.requisites";
+  };
+  if (arguments.has("--warc") && std::ranges::none_of(arguments.list("--set"), sets_requisites))
+    flags.emplace_back("--warc", "scope.requisites=true");
   return flags;
 }
 

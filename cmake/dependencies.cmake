@@ -9,7 +9,7 @@ find_package(tomlplusplus REQUIRED)
 find_package(PkgConfig REQUIRED)
 
 foreach(module expat gumbo hiredis icu-i18n icu-uc libbrotlidec libcares libdeflate libhwy libnghttp2
-               libpsl libxxhash libzstd lmdb md4c md4c-html re2 sqlite3 zlib)
+               libpsl libxxhash libzip libzstd lmdb md4c md4c-html re2 sqlite3 zlib)
   pkg_check_modules(${module} REQUIRED QUIET IMPORTED_TARGET ${module})
 endforeach()
 

@@ -6,6 +6,7 @@
 #include "core/hash.hpp"
 #include "core/link_details.hpp"
 #include "core/outcome.hpp"
+#include "core/requisite.hpp"
 #include "core/time.hpp"
 
 // What a crawl learns. Records own no text: they borrow it from the parser or reader that made them, until
@@ -87,12 +88,13 @@ struct Content {
   std::vector<Meta> meta;
   std::vector<Image> images;
   std::vector<Heading> headings;
-  std::vector<std::string_view> json_ld;     // Each block's source, which may not be valid JSON.
-  std::vector<std::string_view> requisites;  // URLs needed to show the page; found only when asked for.
-  std::string_view outline;                  // The structure of the text, as content/outline.hpp encodes it.
+  std::vector<std::string_view> json_ld;  // Each block's source, which may not be valid JSON.
+  std::vector<Requisite> requisites;      // What is needed to show the page; found only when asked for.
+  std::string_view outline;               // The structure of the text, as content/outline.hpp encodes it.
   std::vector<Item> items;
   std::vector<Media> media;  // Found only when asked for.
   LinkDetails link_details;
+  std::string_view import_map;  // As parser/import_map.hpp encodes it. Found only when asked for.
   bool operator==(const Content&) const = default;
 };
 
@@ -100,7 +102,7 @@ struct Content {
 enum class Purpose : uint8_t {
   page,
   sitemap,
-  requisite,   // An image, script or style sheet of an archived page.
+  requisite,   // What a browser loads for a page, such as an image or a script.
   link_check,  // Outside the scope: only its status matters.
   domain_root  // Stands for its whole domain in a walk.
 };
@@ -146,6 +148,7 @@ struct Page {
   std::string_view history;
   // For a sitemap, when each of its links is said to have changed, as parser/sitemap_dates.hpp encodes it.
   std::string_view lastmods;
+  std::string_view embedding;  // How the URL is part of another page, as Embedding::encode() gives it.
   Content content;
   std::string_view unknown_fields;  // Stored by a later release, and kept when the record is written again.
   std::string_view latest_error() const { return change == Change::unreachable ? setback.error : error; }

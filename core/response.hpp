@@ -65,8 +65,7 @@ struct Response {
 
   // These are filled only if the request asked for them. HTTP/2 exchanges are written in HTTP/1.1 form.
   std::string wire_request;  // Without the values of configured secrets.
-  Buffer wire_response;      // The final head and its body, as they came.
-  size_t wire_head_bytes = 0;
+  std::string wire_head;     // The final head, as it came.
 };
 
 }  // namespace weft

@@ -140,6 +140,11 @@ struct Settings {
   // or
   // "*.a.test", and is filled in when a crawl is opened. See has_login_at().
   std::set<std::string, std::less<>> login_hosts;
+
+  // Whether requisites include what scripts import and other sites' frames. A crawl that only checks links
+  // stops short of them: a script may name files that it never loads, and a frame's faults are not the
+  // site's.
+  bool wants_whole_pages() const { return scope.requisites && (store.warc || !scope.check_links); }
 };
 
 }  // namespace weft

@@ -29,7 +29,7 @@ void note_in_flight(const Permit& permit, bool is_in_flight) {
 }
 
 size_t weight_of(const Fetched& fetched) {
-  return sizeof fetched + fetched.response.body.capacity() + fetched.response.wire_response.capacity();
+  return sizeof fetched + fetched.response.body.capacity() + fetched.response.wire_head.size();
 }
 
 }  // namespace
@@ -162,6 +162,8 @@ void FetchLoop::start(Permit granted) {
 void FetchLoop::complete(std::list<Permit>::iterator permit, Response response) {
   note_in_flight(*permit, false);
   if (response.status != 0) latencies_.add(response.elapsed);
+  if (!response.wire_head.empty() && (permit->is_for<ask::Robots>() || permit->is_for<RobotsHop>()))
+    archive_robots(permit->url, response);
   const size_t noted = scheduler_.notices().size();
   scheduler_.complete(std::move(*permit), std::move(response), Clock::now());
   in_flight_.erase(permit);
@@ -172,6 +174,12 @@ void FetchLoop::complete(std::list<Permit>::iterator permit, Response response) 
     advance_posted_ = false;
     advance();
   });
+}
+
+// robots.txt never goes to the parsers. It reaches the writer before the rules that are read from it.
+void FetchLoop::archive_robots(std::string_view url, const Response& response) {
+  if (!recorder_) recorder_.emplace();
+  pipeline_.archive(recorder_->capture(url, response, {}));
 }
 
 // Writes any wait among the new notices to the pause file, so that it survives a kill before the next commit.

@@ -44,6 +44,7 @@ class FetchLoop {
   void complete(std::list<Permit>::iterator permit, Response response);
   void abandon_unwanted_resources();
   void tick(Instant now);
+  void archive_robots(std::string_view url, const Response& response);
   void note_waits(size_t first_notice);
   void hand_over();
   void wake_at(Instant when);
@@ -53,6 +54,7 @@ class FetchLoop {
   EventLoop loop_;
   std::optional<Fetcher> fetcher_;
   Scheduler scheduler_;
+  std::optional<warc::Recorder> recorder_;
   std::list<Permit> in_flight_;  // Look-ups are here too, though they take no connection.
   Latencies latencies_;
 

@@ -140,6 +140,8 @@ void PageMaker::read_head(const FetchJob& job, const Response& response) {
            .pass = pass_,
            .requisites_sought = settings_.scope.requisites,
            .content = std::move(page_.content)};
+  if (const Embedding& embedding = job.provenance->embedding; embedding.nesting > 0)
+    page_.embedding = keep(embedding.encode());
 }
 
 void PageMaker::read_redirect(const FetchJob& job, const Response& response) {
@@ -230,12 +232,11 @@ std::vector<LinkBatch> PageMaker::find_urls(const FetchJob& job, const Response&
     all.push_back(filter_.listed_pages(page_));
     all.push_back(filter_.listed_sitemaps(child_sitemaps_, page_.url, page_.depth + 1));
   } else {
-    all.push_back(
-        filter_.links_of_page(page_, *job.provenance, brings_cookies(response, job.url, *job.provenance)));
+    all = filter_.links_of_page(page_, *job.provenance, brings_cookies(response, job.url, *job.provenance));
     if (settings_.scope.check_links) all.push_back(decoy_beside(page_, rules_));
     // A page may show its content for a while before a script moves on.
     if (page_.rendered && page_.outcome == Outcome::redirect)
-      all.push_back(filter_.ordinary_links(page_, *job.provenance));
+      std::ranges::move(filter_.ordinary_links(page_, *job.provenance), std::back_inserter(all));
   }
   std::erase_if(all, [](const LinkBatch& batch) { return batch.candidates.empty(); });
   return all;

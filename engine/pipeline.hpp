@@ -47,6 +47,14 @@ struct Pipeline {
   Mailbox<std::vector<Fetched>> to_parse{threads_for(settings.parser.threads) << 20};
   Mailbox<ToWriter> to_write{48 << 20};
   render::Renderer* renderer = nullptr;  // It is null unless the crawl renders.
+
+  // Sends the writer a capture that belongs to no record.
+  void archive(warc::Capture capture) {
+    const size_t bytes = capture.members.capacity();
+    Parsed parsed;
+    parsed.captures.push_back(std::move(capture));
+    to_write.post(std::move(parsed), bytes);
+  }
 };
 
 }  // namespace weft

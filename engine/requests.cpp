@@ -2,6 +2,7 @@
 
 #include "core/ascii.hpp"
 #include "core/route.hpp"
+#include "core/special_urls.hpp"
 #include "parser/media_type.hpp"
 #include "parser/robots.hpp"
 #include "parser/sitemap.hpp"
@@ -13,6 +14,7 @@ enum class WantedBodies {
   nothing,
   markup,
   markup_and_styles,
+  markup_styles_and_scripts,
   markup_and_lists,
   markup_and_packed_lists,
   everything
@@ -46,6 +48,11 @@ WantedBodies wanted_bodies(const FetchJob& job, const Settings& settings) {
   if (may_be_sitemap(job))
     return name_tells_nothing(job.url) ? WantedBodies::markup_and_packed_lists
                                        : WantedBodies::markup_and_lists;
+  if (settings.wants_whole_pages()) {
+    return job.provenance->embedding.destination == Destination::manifest
+               ? WantedBodies::everything
+               : WantedBodies::markup_styles_and_scripts;
+  }
   return settings.scope.requisites ? WantedBodies::markup_and_styles : WantedBodies::markup;
 }
 
@@ -73,12 +80,24 @@ bool is_wanted(const Response& head, WantedBodies wanted) {
   switch (media_kind(head.content_type)) {
     case MediaKind::unknown:
     case MediaKind::html: return true;
-    case MediaKind::css: return wanted == WantedBodies::markup_and_styles;
+    case MediaKind::css:
+      return wanted == WantedBodies::markup_and_styles || wanted == WantedBodies::markup_styles_and_scripts;
     case MediaKind::xml: return wanted >= WantedBodies::markup_and_lists || is_plain_xml(head.content_type);
     case MediaKind::plain_text: return wanted >= WantedBodies::markup_and_lists;
     case MediaKind::other: break;
   }
+  if (wanted == WantedBodies::markup_styles_and_scripts) return is_javascript(head.content_type);
   return wanted == WantedBodies::markup_and_packed_lists && may_be_gzip(head.content_type);
+}
+
+// Image hosts often answer with a viewer page, or a refusal, unless they are asked as a browser asks.
+void fill_for_part_of_page(const FetchJob& job, Request& request) {
+  const Provenance& provenance = *job.provenance;
+  const Embedding& embedding = provenance.embedding;
+  if (embedding.nesting == 0 && (job.purpose != Purpose::requisite || is_decoy(job.url))) return;
+  request.accept = accept_header(embedding.destination);
+  const std::string& referrer = embedding.referrer.empty() ? provenance.parent : embedding.referrer;
+  if (!referrer.empty()) request.referer = referer_header(UrlView(referrer), UrlView(request.url));
 }
 
 void fill_for_resource(const ResourceRequest& resource, const Settings& settings, Request& request) {
@@ -117,12 +136,14 @@ Request request_for(const Permit& permit, const Settings& settings, const Extrac
   }
   if (!permit.is_for<FetchJob>()) {
     request.max_body_bytes = max_robots_bytes + 1;
+    request.keep_wire = settings.store.warc && (permit.is_for<ask::Robots>() || permit.is_for<RobotsHop>());
     return request;
   }
   const FetchJob& job = std::get<FetchJob>(permit.reason);
   request.max_body_bytes = body_limit(job, settings);
   request.keep_headers = settings.render.is_on();
   request.keep_wire = settings.store.warc;
+  fill_for_part_of_page(job, request);
   if (const auto& previous = job.provenance->previous;
       previous && !needs_body(job, *previous, settings, extraction)) {
     request.if_none_match = previous->etag;

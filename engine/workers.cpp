@@ -20,12 +20,7 @@ std::unique_ptr<render::Renderer> start_renderer(Pipeline& pipeline, const NetCo
     notices.emplace_back(std::move(job));
     pipeline.to_write.post(std::move(notices), sizeof(Notice));
   };
-  const auto archive = [&pipeline](warc::Capture capture) {
-    const size_t bytes = capture.members.capacity();
-    Parsed parsed;
-    parsed.captures.push_back(std::move(capture));
-    pipeline.to_write.post(std::move(parsed), bytes);
-  };
+  const auto archive = [&pipeline](warc::Capture capture) { pipeline.archive(std::move(capture)); };
   const auto finish = [&pipeline](Fetched fetched) {
     const size_t bytes =
         fetched.response.body.size() + (fetched.rendering->dom ? fetched.rendering->dom->size() : 0);

@@ -1,7 +1,6 @@
 #include "parser/body_reader.hpp"
 
 #include "core/ascii.hpp"
-#include "parser/css.hpp"
 #include "parser/documents/decode_text.hpp"
 #include "parser/documents/markdown.hpp"
 #include "parser/documents/plain_text.hpp"
@@ -36,17 +35,19 @@ BodyReader::BodyReader(const Settings& settings, std::function<bool()> is_cancel
       parser_({.engine = settings.parser.engine,
                .requisites = settings.scope.requisites,
                .agent = settings.politeness.agent,
-               .media = settings.scope.check_links,
+               .media = settings.scope.check_links || settings.scope.requisites,
                .link_details = settings.scope.check_links,
-               .routes = settings.render.is_on()}),
-      items_(settings.items) {
+               .routes = settings.render.is_on(),
+               .whole_page = settings.wants_whole_pages()}),
+      items_(settings.items),
+      requisites_(settings.wants_whole_pages()) {
   if (settings.parser.pdf) pdf_.emplace(settings.fetch.timeout, std::move(is_cancelled));
 }
 
 BodyReader::Reading BodyReader::read(std::string_view body, const Url& url, Page& page, bool is_subject) {
   const MediaKind media = media_kind(page.content_type);
   if (is_html_body(media, body)) return read_html(body, page.content_type, url, page, is_subject);
-  if (media == MediaKind::css && settings_.scope.requisites) read_style_sheet(body, url, page);
+  if (settings_.scope.requisites && !requisites_.read(body, url, page)) note_limit(page, "too many URLs");
   const BodyKind kind = has_pdf_signature(body) ? BodyKind::pdf : body_kind(page.content_type, url.str());
   return is_subject && kind != BodyKind::markup ? read_as(kind, body, url, page) : Reading::nothing;
 }
@@ -103,20 +104,6 @@ void BodyReader::read_converted(documents::Converted converted, const Url& url, 
   if (page.error.empty()) page.error = problem;
   const std::string_view html = kept_.emplace_back(std::move(converted.html));
   note_limit(page, parser_.parse_converted(html, url, page.content).limit);
-}
-
-void BodyReader::read_style_sheet(std::string_view body, const Url& url, Page& page) {
-  // Short references to a long URL could otherwise fill memory.
-  constexpr size_t most_url_bytes = 16 << 20;
-  size_t url_bytes = 0;
-  kept_.clear();
-  for (const std::string& reference : css_references(body)) {
-    const auto target = url.resolve(reference);
-    if (!target) continue;
-    url_bytes += target->str().size();
-    if (url_bytes > most_url_bytes) return note_limit(page, "too many URLs");
-    page.content.requisites.push_back(kept_.emplace_back(target->str()));
-  }
 }
 
 void BodyReader::read_headers(const Response& response, Page& page) {

@@ -7,6 +7,7 @@
 #include "parser/documents/pdf.hpp"
 #include "parser/items/item_extractor.hpp"
 #include "parser/page_parser.hpp"
+#include "parser/requisite_finder.hpp"
 
 namespace weft {
 
@@ -14,7 +15,7 @@ namespace weft {
 void cut_short(Page& page, Outcome outcome, Truncation truncation, std::string_view error);
 
 // Turns a decoded body into a page's content, for a crawl, `weft parse` and `weft reparse` alike. It reads
-// HTML with its items, text files, Markdown, PDFs and style sheets. Each thread owns one.
+// HTML with its items, text files, Markdown, PDFs, style sheets and scripts. Each thread owns one.
 //
 // The content borrows from the body, and from this reader until the next read().
 class BodyReader {
@@ -47,12 +48,12 @@ class BodyReader {
   Reading read_text_file(BodyKind kind, std::string_view body, const Url& url, Page& page);
   Reading read_pdf(std::string_view body, const Url& url, Page& page);
   void read_converted(documents::Converted converted, const Url& url, Page& page);
-  void read_style_sheet(std::string_view body, const Url& url, Page& page);
 
   const Settings& settings_;
   PageParser parser_;
   ParseReport html_report_;
   ItemExtractor items_;
+  RequisiteFinder requisites_;
   std::optional<documents::PdfConverter> pdf_;
   std::deque<std::string> kept_;  // The text that the content borrows and that nothing else owns.
   std::string refresh_target_;

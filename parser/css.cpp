@@ -18,7 +18,7 @@ class Scanner {
  public:
   explicit Scanner(std::string_view css) : rest_(css) {}
 
-  std::vector<std::string> scan() && {
+  std::vector<CssReference> scan() && {
     while (!rest_.empty()) {
       if (rest_.starts_with("/*")) {
         skip_past("*/", 2);
@@ -40,15 +40,14 @@ class Scanner {
   }
 
   void on_name(const std::string& name) {
-    at_import_ = false;
-    if (!rest_.starts_with('(')) return;
-    if (name == "url") {
+    if (name == "url" && rest_.starts_with('(')) {
       take();
       found(take_url());
-    } else if (name == "image-set" || name == "-webkit-image-set") {
+    } else if ((name == "image-set" || name == "-webkit-image-set") && rest_.starts_with('(')) {
       take();
       image_set_depth_ = 1;
     }
+    at_import_ = false;
   }
 
   void on_punctuation(char c) {
@@ -56,8 +55,10 @@ class Scanner {
       const std::string rule = take_name();
       at_import_ = rule == "import";
       in_namespace_ = rule == "namespace";
+      in_font_face_ = rule == "font-face";
     } else if (c == ';' || c == '{' || c == '}') {
       at_import_ = in_namespace_ = false;
+      in_font_face_ &= c != '}';
       image_set_depth_ = 0;
     } else if (image_set_depth_ > 0 && (c == '(' || c == ')')) {
       image_set_depth_ += c == '(' ? 1 : -1;
@@ -65,7 +66,11 @@ class Scanner {
   }
 
   void found(std::optional<std::string> reference) {
-    if (reference && !reference->empty() && !in_namespace_) references_.push_back(std::move(*reference));
+    if (!reference || reference->empty() || in_namespace_) return;
+    const Destination use = at_import_      ? Destination::style
+                            : in_font_face_ ? Destination::other
+                                            : Destination::image;
+    references_.push_back({std::move(*reference), use});
   }
 
   char take() {
@@ -133,7 +138,8 @@ class Scanner {
   }
 
   std::string_view rest_;
-  std::vector<std::string> references_;
+  std::vector<CssReference> references_;
+  bool in_font_face_ = false;
   bool at_import_ = false;
   bool in_namespace_ = false;
   int image_set_depth_ = 0;
@@ -141,6 +147,6 @@ class Scanner {
 
 }  // namespace
 
-std::vector<std::string> css_references(std::string_view css) { return Scanner(css).scan(); }
+std::vector<CssReference> css_references(std::string_view css) { return Scanner(css).scan(); }
 
 }  // namespace weft

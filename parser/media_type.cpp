@@ -98,6 +98,14 @@ bool is_xhtml(std::string_view content_type) {
          media_kind(content_type) == MediaKind::xml;
 }
 
+// Of the MIME Sniffing Standard's sixteen names for it, these are in use.
+bool is_javascript(std::string_view content_type) {
+  return ascii::has_token(
+      "text/javascript application/javascript application/x-javascript text/x-javascript text/ecmascript "
+      "application/ecmascript",
+      parse(content_type).essence);
+}
+
 bool is_plain_xml(std::string_view content_type) {
   return ascii::has_token("application/xml text/xml", parse(content_type).essence);
 }

@@ -23,6 +23,8 @@ std::string_view media_essence(std::string_view content_type);
 // Whether the header names XHTML or any other XML, in which a tag such as <script/> closes itself.
 bool is_xhtml(std::string_view content_type);
 
+bool is_javascript(std::string_view content_type);
+
 // Whether the header says no more than that the body is XML, so that it may be an XHTML page.
 bool is_plain_xml(std::string_view content_type);
 

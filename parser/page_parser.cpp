@@ -15,6 +15,9 @@ using charset::Utf8;
 // After a larger page the buffers are given back, so that one giant does not hold memory for a whole crawl.
 constexpr size_t largest_usual_page_bytes = 4 << 20;
 
+constexpr size_t most_inline_frames = 32;
+constexpr uint8_t most_inline_frame_depth = 2;
+
 bool is_already_utf8(const Encoding& encoding, Utf8 bytes) {
   return bytes == Utf8::ascii ? encoding.keeps_ascii() : bytes == Utf8::valid && encoding.is_utf8();
 }
@@ -51,11 +54,28 @@ struct PageParser::State {
     return report;
   }
 
+  // An iframe's srcdoc is a page within the page, whose requisites are the outer page's too.
+  void read_inline_frames(const Url& base) {
+    if (options.frame_depth == most_inline_frame_depth) return;
+    if (!frame_parser) {
+      ParseOptions inner = options;
+      ++inner.frame_depth;
+      frame_parser = std::make_unique<PageParser>(std::move(inner));
+    }
+    Content content;
+    const auto frames = builder.inline_frames();
+    for (const std::string_view frame : frames.first(std::min(frames.size(), most_inline_frames))) {
+      frame_parser->parse_converted(frame, base, content);
+      builder.adopt_requisites(content);
+    }
+  }
+
   ParseOptions options;
   html::ContentBuilder builder;
   html::TokenizerMemory memory;
   html::FastEngine fast{memory};
   html::GumboEngine gumbo{memory};
+  std::unique_ptr<PageParser> frame_parser;
   std::string converted;
   bool oversized = false;
 };
@@ -95,7 +115,10 @@ ParseReport PageParser::parse(std::string_view body, const Url& url, std::string
       report = state.read(state.decode(body, utf8, *encoding), xhtml, content);
   }
 
-  state.builder.finish(url, charset::query_encoder(*encoding), whole);
+  const QueryEncoder encoder = charset::query_encoder(*encoding);
+  if (!state.builder.inline_frames().empty())
+    state.read_inline_frames(state.builder.declared_base(url, encoder).value_or(url));
+  state.builder.finish(url, encoder, whole);
   report.encoding = encoding->name;
   if (too_long) state.builder.reach(html::limits::page_bytes);
   if (!state.builder.limit().empty()) report.limit = state.builder.limit();

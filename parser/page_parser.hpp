@@ -15,7 +15,9 @@ struct ParseOptions {
   std::string agent = "weft";  // <meta name=AGENT> counts as meta robots too.
   bool media = false;
   bool link_details = false;
-  bool routes = false;  // Links keep their routes: see core/route.hpp.
+  bool routes = false;      // Links keep their routes: see core/route.hpp.
+  bool whole_page = false;  // Requisites also come from inline scripts, import maps and inline frames.
+  uint8_t frame_depth = 0;  // How many inline frames the page lies in.
 };
 
 struct ParseReport {

@@ -28,7 +28,7 @@ std::map<std::string_view, std::string_view> insecure_loads_of(const Content& co
   const auto note = [&](std::string_view url, std::string_view tag) {
     if (is_insecure(url)) loads[url] = tag;
   };
-  for (const std::string_view url : content.requisites) note(url, "requisite");
+  for (const Requisite& requisite : content.requisites) note(requisite.url, "requisite");
   // An og:image is among the requisites, but is for other sites to show.
   for (const Image& image : content.images) {
     if (image.from_meta) loads.erase(image.url);

@@ -48,14 +48,14 @@ install_for_build() {
     libbrotli-dev libc-ares-dev libcli11-dev libdeflate-dev libexpat1-dev libfmt-dev libgumbo-dev \
     libhiredis-dev libhwy-dev libicu-dev liblmdb-dev libmd4c-dev libmd4c-html0-dev libmimalloc-dev \
     libnghttp2-dev libpsl-dev libre2-dev libsqlite3-dev libssl-dev libstemmer-dev libtomlplusplus-dev \
-    libxxhash-dev libzstd-dev zlib1g-dev
+    libxxhash-dev libzip-dev libzstd-dev zlib1g-dev
 }
 
 install_for_tests() {
   local node=()
   command -v npm >/dev/null || node=(nodejs npm)
   install_missing libgtest-dev libbenchmark-dev openssl curl nginx-light dnsmasq-base redis-server \
-    tinyproxy-bin microsocks chromium chromium-headless-shell cmark-gfm poppler-utils "${node[@]}" \
+    tinyproxy-bin microsocks chromium chromium-headless-shell cmark-gfm poppler-utils unzip "${node[@]}" \
     python3.11-doc postgresql-doc-15 cppreference-doc-en-html
 }
 

@@ -1,3 +1,3 @@
 weft_room(store USES content
-  LIBRARIES Boost::json OpenSSL::Crypto PkgConfig::libdeflate PkgConfig::libzstd PkgConfig::lmdb PkgConfig::sqlite3
-            PkgConfig::zlib)
+  LIBRARIES Boost::json OpenSSL::Crypto PkgConfig::libdeflate PkgConfig::libzstd PkgConfig::lmdb PkgConfig::re2
+            PkgConfig::sqlite3 PkgConfig::zlib)

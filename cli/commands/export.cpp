@@ -7,6 +7,7 @@
 #include "core/ascii.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "engine/wacz/wacz.hpp"
 #include "store/directory.hpp"
 #include "store/export/document_export.hpp"
 #include "store/export/item_export.hpp"
@@ -59,11 +60,12 @@ ExportRequest read_export_request(const Arguments& arguments) {
   // TABLE is optional, so the command line leaves it at the end of the directories.
   const std::string last = request.directories.back();
   const bool is_crawl = CrawlDirectory(last).holds_remains();
-  if (request.directories.size() == 1 || (is_crawl && arguments.has("--sqlite"))) return request;
+  const bool needs_no_table = arguments.has("--sqlite") || arguments.has("--wacz");
+  if (request.directories.size() == 1 || (is_crawl && needs_no_table)) return request;
   if (std::ranges::count(table_names(), ascii::lowered(last)) != 0) {
     request.table = ascii::lowered(last);
     request.directories.pop_back();
-  } else if (!is_crawl && !arguments.has("--sqlite")) {
+  } else if (!is_crawl && !needs_no_table) {
     throw UsageError(fmt::format("TABLE is one of {}, not '{}'", fmt::join(table_names(), ", "), last));
   }
   return request;
@@ -103,6 +105,28 @@ void write_database(const Arguments& arguments, const ExportRequest& request) {
       throw UsageError(fmt::format("--sqlite writes every table at once, and does not take {}", flag));
   }
   export_sqlite(open_crawl(request), request.selection, arguments.text("--sqlite"));
+}
+
+void write_wacz(const Arguments& arguments, const ExportRequest& request) {
+  if (!request.table.empty()) throw UsageError("--wacz writes the whole archive, and takes no TABLE");
+  for (const char* flag :
+       {"--format", "--sqlite", "--files", "--fields", "--follow", "--host", "--status", "--changed"}) {
+    if (arguments.has(flag))
+      throw UsageError(fmt::format("--wacz writes the whole archive, and does not take {}", flag));
+  }
+  const std::string file = arguments.text("--wacz");
+  if (!file.ends_with(".wacz"))
+    throw UsageError(
+        fmt::format("replay tools only open a name that ends in .wacz, and '{}' does not", file));
+  const wacz::Contents contents = wacz::write(open_crawl(request), file);
+  fmt::print(stderr, "{} holds {} and {}.\n", printable(file), counted(contents.pages, "page"),
+             counted(contents.captures, "capture"));
+  if (contents.pages_left_out > 0) {
+    fmt::print(
+        stderr,
+        "It lacks {}: fetched without --warc, or in a WARC file that is damaged or has been moved away.\n",
+        counted(contents.pages_left_out, "page"));
+  }
 }
 
 void write_files(const Arguments& arguments, const ExportRequest& request) {
@@ -170,9 +194,10 @@ void write_table(const Arguments& arguments, const ExportRequest& request) {
 }
 
 int run_export(const Arguments& arguments) {
-  const auto write = arguments.has("--sqlite")  ? write_database
-                     : arguments.has("--files") ? write_files
-                                                : write_table;
+  const auto write = arguments.has("--wacz")     ? write_wacz
+                     : arguments.has("--sqlite") ? write_database
+                     : arguments.has("--files")  ? write_files
+                                                 : write_table;
   write(arguments, read_export_request(arguments));
   return 0;
 }
@@ -182,12 +207,13 @@ int run_export(const Arguments& arguments) {
 Command export_command() {
   return {
       "export",
-      "Write a crawl's records as JSON Lines, CSV, SQLite or Markdown files",
+      "Write a crawl's records as JSON Lines, CSV, SQLite or Markdown, or its archive as WACZ",
       {{.name = "DIR", .help = "The crawl, or each of its shards", .required = true, .repeated = true},
        {.name = "TABLE", .help = "The records to print", .choices = table_names()},
        {.name = "--format", .value = "FORMAT", .help = "JSON Lines by default", .choices = {"jsonl", "csv"}},
        {.name = "--sqlite", .value = "FILE", .help = "Write every table to a new database instead"},
        {.name = "--files", .value = "FOLDER", .help = "Write a Markdown file for each document instead"},
+       {.name = "--wacz", .value = "FILE", .help = "Write the archive as one file for replay tools instead"},
        {.name = "--fields",
         .value = "NAMES",
         .help = "Only these fields, such as url,title,markdown",

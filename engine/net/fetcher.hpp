@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 
+#include "core/requisite.hpp"
 #include "core/response.hpp"
 #include "core/settings.hpp"
 #include "engine/net/event_loop.hpp"
@@ -24,12 +25,14 @@ struct Request {
   size_t max_body_bytes = 0;
   std::string if_none_match;
   std::string if_modified_since;
+  std::string_view accept = accept_header(Destination::frame);
+  std::string referer;
   std::string_view method = "GET";
   // These two are for a request that a browser has made, and must last until it ends.
   const HeaderList* headers = nullptr;
   std::string_view body;
   bool keep_headers = false;  // See Response::headers.
-  bool keep_wire = false;     // Keep the bytes as sent and received, for the archive.
+  bool keep_wire = false;     // Keep the request and the response head as they went, for the archive.
   // Called when the response head has arrived. If it is unset, every body is wanted.
   std::function<bool(const Response& head)> wants_body;
   // Returns how much longer to wait before sending to this address. It is called just before the request is

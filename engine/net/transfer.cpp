@@ -28,10 +28,10 @@ void mask_cookie(std::string_view header, Response& response) {
   const std::string_view pair = header.substr(0, header.find(';'));
   const size_t equals = pair.find('=');
   if (equals == std::string_view::npos) return;
-  const std::string_view head = response.wire_response.view().substr(0, response.wire_head_bytes);
+  std::string& head = response.wire_head;
   for (size_t at = head.find(pair); at != std::string_view::npos; at = head.find(pair, at + pair.size())) {
-    char* value = response.wire_response.data() + at + equals + 1;
-    std::fill(value, response.wire_response.data() + head.find_first_of(";\r\n", at + pair.size()), '*');
+    std::fill(head.data() + at + equals + 1, head.data() + head.find_first_of(";\r\n", at + pair.size()),
+              '*');
   }
 }
 

@@ -4,7 +4,6 @@
 
 #include <charconv>
 
-#include "core/ascii.hpp"
 #include "core/route.hpp"
 #include "engine/rebuild/job.hpp"
 #include "store/warc/archive_scan.hpp"
@@ -36,23 +35,6 @@ CaptureState find_payload(Job& job, std::string_view url, WallTime at) {
   const bool is_lost = job.scratch.get(Fact::capture_lost, url) != 0 ||
                        (job.unindexed_loss_from && at >= *job.unindexed_loss_from);
   return is_lost ? CaptureState::lost : CaptureState::moved_away;
-}
-
-std::string index_entry_of(const warc::Member& member) {
-  std::string_view head = member.block;
-  std::string_view status_line = ascii::take_field(head, '\n');
-  ascii::take_field(status_line, ' ');
-  status_line = ascii::trim(status_line);
-  uint16_t status = 0;
-  std::from_chars(status_line.begin(), status_line.end(), status);
-  std::string_view type;
-  for (std::string_view line; !(line = ascii::trim(ascii::take_field(head, '\n'))).empty();) {
-    if (ascii::iequals(ascii::trim(ascii::take_field(line, ':')), "content-type") && !line.empty())
-      type = line;
-  }
-  return warc::cdxj::begin_line(member.url(), parse_warc_date(member.field("WARC-Date")),
-                                member.type() == "revisit" ? "warc/revisit" : type, status,
-                                member.field("WARC-Payload-Digest"));
 }
 
 // Copies one file. A capture is a response and the request that follows it, and is kept only if both are
@@ -90,12 +72,11 @@ class ArchiveCopier {
     const bool is_revisit = member.type() == "revisit";
     const WallTime original = is_revisit ? parse_warc_date(member.field("WARC-Refers-To-Date")) : date;
     if (is_revisit && find_payload(job_, member.url(), original) == CaptureState::lost) return;
-    url_ = member.url();
     date_ = date;
     target_ = &job_.targets.owner(url->view());
     record_id_ = member.field("WARC-Record-ID");
-    capture_ = {
-        .response_bytes = member.length, .index_entry = index_entry_of(member), .revisit = is_revisit};
+    capture_ = {.response_bytes = member.length, .revisit = is_revisit};
+    summary_ = warc::cdxj::Summary::of(member);
     read_bytes(member);
   }
 
@@ -108,12 +89,14 @@ class ArchiveCopier {
   }
 
   void drop() {
-    if (std::exchange(target_, nullptr) != nullptr) job_.scratch.put(Fact::capture_lost, url_, 1);
+    if (std::exchange(target_, nullptr) != nullptr) job_.scratch.put(Fact::capture_lost, summary_.url, 1);
   }
 
   void keep(const warc::Member& request) {
     read_bytes(request);
-    if (!capture_.revisit) job_.scratch.put(Fact::capture, capture_name(url_, date_), 1);
+    summary_.add_request(request.block);
+    capture_.index_entry = warc::cdxj::begin_line(summary_);
+    if (!capture_.revisit) job_.scratch.put(Fact::capture, capture_name(summary_.url, date_), 1);
     std::exchange(target_, nullptr)->archive.append(capture_);
     job_.progress("Copying archives", ++job_.summary.captures_kept, 0);
     job_.targets.settle();
@@ -130,7 +113,7 @@ class ArchiveCopier {
   Target* target_ = nullptr;
   warc::Capture capture_;
   std::string record_id_;
-  std::string url_;
+  warc::cdxj::Summary summary_;
   WallTime date_;
 };
 

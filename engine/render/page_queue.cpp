@@ -11,7 +11,7 @@ constexpr size_t least_page_weight_bytes = 64 << 10;
 
 size_t weight_of(const WaitingPage& page) {
   const Response& response = page.fetched.response;
-  return std::max(least_page_weight_bytes, response.body.capacity() + response.wire_response.capacity());
+  return std::max(least_page_weight_bytes, response.body.capacity());
 }
 
 }  // namespace

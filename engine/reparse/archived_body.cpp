@@ -38,8 +38,6 @@ class ResponseFinder {
       urls.push_back(with_plain_scheme(urls[i]));
     why_not_ = fmt::format("the crawl has not fetched it. See `weft why {} {}`",
                            shell_quoted(crawl_.directory().string()), shell_quoted(typed.url));
-    if (UrlView(typed.url).target() == "/robots.txt")
-      why_not_ = "robots.txt is only archived if a page links to it";
     for (const std::string& url : urls) {
       if (auto found = find_exactly(url)) return std::move(*found);
     }

@@ -10,15 +10,19 @@
 
 namespace weft::reparse {
 
-std::vector<warc::ArchiveFile> require_archive(const CrawlReader& crawl) {
-  const CrawlDirectory directory(crawl.directory());
+std::vector<warc::ArchiveFile> list_archive(const CrawlReader& crawl) {
   std::optional<warc::ArchiveState> state;
   if (const auto checkpoint = crawl.checkpoint())
     state = {checkpoint->crawl_id, warc::Progress::decode(crawl.meta_value(meta_key::archive))};
-  std::vector<warc::ArchiveFile> files = warc::list_archives(directory.warc(), state);
+  return warc::list_archives(CrawlDirectory(crawl.directory()).warc(), state);
+}
+
+std::vector<warc::ArchiveFile> require_archive(const CrawlReader& crawl) {
+  std::vector<warc::ArchiveFile> files = list_archive(crawl);
   if (!files.empty()) return files;
+  const CrawlDirectory directory(crawl.directory());
   const std::string name = directory.root().string();
-  if (state && state->progress.file > 0) {
+  if (warc::Progress::decode(crawl.meta_value(meta_key::archive)).file > 0) {
     throw UsageError(
         fmt::format("{} has no archive now, since its WARC files have been moved away. Put them back in {}",
                     name, directory.warc().string()));

@@ -7,7 +7,9 @@
 
 namespace weft::reparse {
 
-// The crawl's WARC files, as of the reader's commit. Throws UsageError, which says why, if it has none.
+// The crawl's WARC files, as of the reader's commit.
+std::vector<warc::ArchiveFile> list_archive(const CrawlReader& crawl);
+// The same, but it throws UsageError, which says why, if there are none.
 std::vector<warc::ArchiveFile> require_archive(const CrawlReader& crawl);
 
 // Whether the member is the response whose payload the record describes. After revisits, that is the capture

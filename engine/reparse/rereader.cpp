@@ -56,6 +56,7 @@ void Rereader::reread(PageTask& task) {
   page.content.noindex |= old.content.noindex;
   page.content.nofollow |= old.content.nofollow;
   page.content.requisites = old.content.requisites;
+  page.content.import_map = old.content.import_map;
 
   task.extraction = rules_.extraction_of(page);
   task.result = page == old ? PageTask::Result::same : PageTask::Result::changed;

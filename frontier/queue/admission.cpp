@@ -65,7 +65,8 @@ void Admission::admit_stored_links(const Page& page, RecordKind kind) {
   // The crawl may not have kept ranks when this seed was queued.
   if (page.depth == 0 && kind == RecordKind::page && page.outcome == Outcome::ok)
     ranks_.note_seed(host_id(registrable_domain(UrlView(page.url).host())));
-  admit(has_become_a_page(page) ? refetch_batch(page) : filter_.links_of_stored_page(page, kind));
+  if (has_become_a_page(page)) return admit(refetch_batch(page));
+  for (LinkBatch& batch : filter_.links_of_stored_page(page, kind)) admit(std::move(batch));
 }
 
 void Admission::restore(const Record& record, Stage stage) {
@@ -293,8 +294,10 @@ void Admission::move_nearer(const Fingerprint& key, UrlState state, std::string_
     page.parent = parent;
     const RecordId id = store_.append(page, record.kind);
     store_.make_current(id, Tally::of(page, record.kind), std::exchange(state.record, id));
-    pending_.push_back(has_become_a_page(page) ? refetch_batch(page)
-                                               : filter_.links_of_page(page, {}, false));
+    if (has_become_a_page(page))
+      pending_.push_back(refetch_batch(page));
+    else
+      std::ranges::move(filter_.links_of_page(page, {}, false), std::back_inserter(pending_));
   }
   store_.put(key, state.pack());
 }

@@ -128,8 +128,10 @@ void Dispatcher::start_turn(HostPicker::Pick pick, Instant now) {
 void Dispatcher::end_turn(const Served& served) {
   std::optional<Precedence> next;
   if (const auto first = queues_.first(served.turn.host)) {
+    const bool is_seed =
+        first->priority == QueueChunk::seed_priority && queues_.read(first->position).provenance.depth == 0;
     next = first->priority == QueueChunk::refetch_priority ? precedence::refetch
-           : first->priority == QueueChunk::seed_priority  ? precedence::seed
+           : is_seed                                       ? precedence::seed
                                                            : allowances_.precedence_of(served.domain);
   }
   picker_.end_turn(served.turn, next, served.crowded_at);
@@ -245,7 +247,7 @@ void Dispatcher::load_chunk(Loading& loading, ChunkPlace place) {
     job->is_nofollow = chunk.tier == Tier::nofollow;
     PatternYield::Ruling ruling = patterns_.judge(*job, !is_aside);
     if (ruling.standing == Standing::promising || ruling.standing == Standing::doubtful) {
-      job->priority = job_priority(chunk.tier, ruling.standing, job->provenance->depth);
+      job->priority = job_priority(chunk.tier, ruling.standing, job->provenance->depth_in_queue());
       loading.jobs.push_back(std::move(*job));
       ++open.jobs;
     } else if (ruling.standing == Standing::exhausted && !is_aside) {

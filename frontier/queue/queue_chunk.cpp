@@ -27,7 +27,8 @@ enum ChunkTag : uint8_t {
   body_kind_tag,
   extraction_tag,
   text_dropped_tag,
-  was_rendered_tag
+  was_rendered_tag,
+  embedding_tag
 };
 
 Buffer encode_tagged_fields(const Provenance& provenance, Tier tier) {
@@ -44,6 +45,7 @@ Buffer encode_tagged_fields(const Provenance& provenance, Tier tier) {
     fields.number(text_dropped_tag, previous->text_dropped ? 1 : 0);
     fields.number(was_rendered_tag, previous->rendered ? 1 : 0);
   }
+  fields.text(embedding_tag, provenance.embedding.encode());
   return out;
 }
 
@@ -63,6 +65,7 @@ void take_tagged_fields(wire::Reader in, QueueChunk& chunk) {
   provenance.parent_is_barren = fields.number(parent_is_barren_tag) != 0;
   provenance.listed_in_sitemap = fields.number(listed_in_sitemap_tag) != 0;
   provenance.url_guessed = fields.number(url_guessed_tag) != 0;
+  provenance.embedding = Embedding::decode(fields.text(embedding_tag));
 }
 
 void put_previous_fetch(Buffer& out, const PreviousFetch& previous) {

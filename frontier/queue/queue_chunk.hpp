@@ -41,8 +41,9 @@ struct QueueChunk {
   // A host's chunks are fetched from the lowest priority up: refetches first, and then each tier from its
   // shallowest URLs.
   uint64_t priority() const {
-    return visit == Visit::refetch ? refetch_priority
-                                   : static_cast<uint64_t>(tier) << depth_bits | (provenance.depth + 1);
+    return visit == Visit::refetch
+               ? refetch_priority
+               : static_cast<uint64_t>(tier) << depth_bits | (provenance.depth_in_queue() + 1);
   }
   static constexpr uint64_t refetch_priority = 0;
   static constexpr uint64_t seed_priority = 1;

@@ -72,7 +72,8 @@ std::optional<Veto> CrawlRules::veto(UrlView url, Purpose purpose, const Provena
   }
   const bool is_page = purpose == Purpose::page || purpose == Purpose::domain_root;
   if (is_page && provenance.depth > 0 && !include_.empty() && !include_.first_match(url.str())) {
-    return Veto{SkipReason::excluded, "no pattern of scope.include matches"};
+    // Like the depth limit, this does not hold if a page turns out to need the URL as a requisite.
+    return Veto{SkipReason::excluded, "no pattern of scope.include matches", settings_.requisites};
   }
   if (is_folder_host(url.host()))
     return std::nullopt;  // Reading a file changes nothing, and files have an end.
@@ -111,7 +112,7 @@ std::optional<Veto> CrawlRules::too_deep(Purpose purpose, uint16_t depth) const 
   // A walk lists the domains at its limit without fetching them. What a page needs is fetched at any depth.
   const bool limited = purpose == Purpose::page || purpose == Purpose::domain_root;
   if (limit && limited && (walking() ? depth >= *limit : depth > *limit)) {
-    return Veto{SkipReason::depth, fmt::format("scope.max_depth is {}", *limit)};
+    return Veto{SkipReason::depth, fmt::format("scope.max_depth is {}", *limit), settings_.requisites};
   }
   if (depth > std::max<int>(deepest_chain, limit.value_or(0) + 1)) {
     return Veto{SkipReason::trap, fmt::format("a chain of more than {} links", deepest_chain)};
@@ -135,6 +136,9 @@ void CrawlRules::propose(std::string url, Purpose purpose, const Fingerprint& ke
   const bool same_host = !batch.candidates.empty() && batch.candidates.back().host == host;
   const HostId domain = same_host ? batch.candidates.back().domain : host_id(registrable_domain(view.host()));
   auto objection = veto(view, purpose, batch.provenance);
+  // Admission judges depth too, but it has to know beforehand that the skip would be provisional.
+  if (!objection && settings_.requisites && purpose == Purpose::page)
+    objection = too_deep(purpose, batch.provenance.depth);
 
   const auto family =
       settings_.cut_traps && !objection && !is_folder_host(view.host()) && !batch.provenance.parent.empty()

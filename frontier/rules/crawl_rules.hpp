@@ -18,6 +18,7 @@ class CrawlRules {
   Scope& scope() { return scope_; }
   const Scope& scope() const { return scope_; }
 
+  bool wants_whole_pages() const { return all_settings_.wants_whole_pages(); }
   bool walking() const { return settings_.mode == ScopeMode::walk; }
   // What a walk counts as one domain.
   std::string_view walk_domain(std::string_view host) const;

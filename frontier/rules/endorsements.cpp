@@ -38,7 +38,7 @@ Endorsements EndorsementFinder::of_page(const Page& page) {
   const auto add = [&](std::string_view url) {
     if (!url.starts_with(own)) found.hosts.push_back(identify(url));
   };
-  for (const std::string_view url : page.content.requisites) add(url);
+  for (const Requisite& requisite : page.content.requisites) add(requisite.url);
   for (const Link& link : page.content.links) {
     if (!page.content.nofollow && !link.url.starts_with(own) && leads_to_page(link) && !disowns(link.rel))
       add(link.url);

@@ -158,27 +158,30 @@ LinkBatch LinkFilter::endorsing(std::string_view source, LinkBatch batch) {
   return batch;
 }
 
-LinkBatch LinkFilter::links_of_page(const Page& page, const Provenance& provenance, bool set_cookies) {
+std::vector<LinkBatch> LinkFilter::links_of_page(const Page& page, const Provenance& provenance,
+                                                 bool set_cookies) {
   if (is_answer_to_decoy(page)) return {};
   if (page.outcome == Outcome::redirect)
-    return endorsing(page.url, follow_redirect(page, provenance, set_cookies));
+    return {endorsing(page.url, follow_redirect(page, provenance, set_cookies))};
   if (page.purpose == Purpose::link_check) return {};
-  if (auto refresh = follow_refresh(page, provenance, set_cookies)) return std::move(*refresh);
+  if (auto refresh = follow_refresh(page, provenance, set_cookies)) return {std::move(*refresh)};
   return ordinary_links(page, provenance);
 }
 
-LinkBatch LinkFilter::links_of_stored_page(const Page& page, RecordKind kind) {
-  LinkBatch batch;
-  if (is_answer_to_decoy(page)) return batch;
+std::vector<LinkBatch> LinkFilter::links_of_stored_page(const Page& page, RecordKind kind) {
+  std::vector<LinkBatch> batches;
+  if (is_answer_to_decoy(page)) return batches;
   if (page.outcome == Outcome::redirect) {
-    batch = endorsing(page.url, follow_redirect(page, {}, false));
+    batches.push_back(endorsing(page.url, follow_redirect(page, {}, false)));
   } else if (kind == RecordKind::sitemap) {
-    batch = listed_pages(page);
+    batches.push_back(listed_pages(page));
   } else if (page.purpose != Purpose::link_check) {
-    batch = ordinary_links(page, {});
+    batches = ordinary_links(page, {});
   }
-  if (batch.offer == Offer::link) batch.offer = Offer::stored_link;
-  return batch;
+  for (LinkBatch& batch : batches) {
+    if (batch.offer == Offer::link) batch.offer = Offer::stored_link;
+  }
+  return batches;
 }
 
 // Two kinds of refresh do a redirect's job, and are followed as one. For any other page this returns nothing.
@@ -201,16 +204,59 @@ std::optional<LinkBatch> LinkFilter::follow_refresh(const Page& page, const Prov
   return moved;
 }
 
-LinkBatch LinkFilter::ordinary_links(const Page& page, const Provenance& provenance) {
-  LinkBatch batch{provenance_of_links(page, provenance)};
-  for (const std::string_view url : page.content.requisites) offer({url}, Purpose::requisite, batch);
-  for (const Media& media : page.content.media) offer({media.url}, Purpose::requisite, batch);
+// Gives a batch for each destination, since the URLs of a batch are all asked for in one way.
+std::vector<LinkBatch> LinkFilter::offer_parts(const Page& page, const Provenance& of_links,
+                                               bool is_outsider) {
+  const Content& content = page.content;
+  const Embedding outer = Embedding::decode(page.embedding);
+  std::vector<LinkBatch> batches(destinations, {of_links});
+  for (size_t number = 0; number < destinations; ++number) {
+    batches[number].provenance.embedding = {static_cast<uint8_t>(std::min(outer.nesting + 1, UINT8_MAX)),
+                                            static_cast<Destination>(number)};
+  }
+  const auto batch_for = [&](Destination use) -> LinkBatch& { return batches[static_cast<size_t>(use)]; };
+  batch_for(Destination::script).provenance.embedding.import_map =
+      outer.destination == Destination::script ? outer.import_map : content.import_map;
+
+  const bool takes_frames =
+      rules_.wants_whole_pages() && !rules_.walking() && outer.nesting < Embedding::usual_nesting;
+  const auto offer_frame = [&](std::string_view url) {
+    if (!takes_frames) return;
+    // A frame that the crawl would have fetched anyway is a page, with a page's record.
+    const bool is_page = !is_outsider && !(content.nofollow && rules_.obeys_nofollow()) &&
+                         rules_.wants_as_page(UrlView(url), of_links) && !without_tracking(url);
+    offer({url}, is_page ? Purpose::page : Purpose::requisite, batch_for(Destination::frame));
+  };
+  for (const auto& [url, destination] : content.requisites) {
+    if (destination == Destination::frame) {
+      offer_frame(url);
+    } else {
+      offer({url}, Purpose::requisite, batch_for(destination));
+    }
+  }
+  for (const Media& media : content.media)
+    offer({media.url}, Purpose::requisite, batch_for(Destination::other));
+  for (const Link& link : content.links) {
+    if (link.tag == LinkTag::iframe || link.tag == LinkTag::frame ||
+        (link.tag == LinkTag::meta && outer.destination == Destination::frame))
+      offer_frame(link.url);
+  }
+  std::erase_if(batches, [](const LinkBatch& batch) { return batch.candidates.empty(); });
+  return batches;
+}
+
+std::vector<LinkBatch> LinkFilter::ordinary_links(const Page& page, const Provenance& provenance) {
+  LinkBatch links{provenance_of_links(page, provenance)};
   // A frame from outside the scope is fetched for the page that shows it, and its links are not followed.
   const bool is_outsider = page.purpose == Purpose::requisite && !rules_.scope().covers(UrlView(page.url));
-  if (!is_outsider) offer_links(page, batch);
-  if (keeps_ranks_) batch.endorsements = endorsements_.of_page(page);
-  group_by_host(batch);
-  return batch;
+  std::vector<LinkBatch> batches;
+  if (rules_.settings().requisites || !page.content.requisites.empty() || !page.content.media.empty())
+    batches = offer_parts(page, links.provenance, is_outsider);
+  if (!is_outsider) offer_links(page, links);
+  batches.push_back(std::move(links));
+  if (keeps_ranks_) batches.front().endorsements = endorsements_.of_page(page);
+  for (LinkBatch& batch : batches) group_by_host(batch);
+  return batches;
 }
 
 LinkBatch LinkFilter::follow_redirect(const Page& page, const Provenance& provenance,
@@ -240,6 +286,8 @@ LinkBatch LinkFilter::follow_redirect(const Page& page, const Provenance& proven
   } else if (purpose != Purpose::sitemap && purpose != Purpose::requisite) {
     // What a seed redirects to joins the scope.
     purpose = page.depth == 0 || rules_.scope().covers(target) ? Purpose::page : Purpose::link_check;
+    if (purpose == Purpose::link_check && batch.provenance.embedding.nesting > 0)
+      purpose = Purpose::requisite;
     if (purpose == Purpose::link_check && !rules_.settings().check_links) return {};
   }
   // A redirect that only adds tracking parameters is followed as it is, or it would lead back to itself.

@@ -15,12 +15,12 @@ class LinkFilter {
 
   // For a page that has just been fetched. `provenance` is how the page itself was reached, and `set_cookies`
   // is what brings_cookies() says of its response.
-  LinkBatch links_of_page(const Page& page, const Provenance& provenance, bool set_cookies);
+  std::vector<LinkBatch> links_of_page(const Page& page, const Provenance& provenance, bool set_cookies);
   // For a record, which does not say how its page was reached. A refresh is taken as an ordinary link, so
   // that a chain of refreshes that was cut for its length does not start again.
-  LinkBatch links_of_stored_page(const Page& page, RecordKind kind);
-  // The links in the page's content, whatever its outcome.
-  LinkBatch ordinary_links(const Page& page, const Provenance& provenance);
+  std::vector<LinkBatch> links_of_stored_page(const Page& page, RecordKind kind);
+  // The requisites and then the links in the page's content, whatever its outcome.
+  std::vector<LinkBatch> ordinary_links(const Page& page, const Provenance& provenance);
   LinkBatch listed_pages(const Page& sitemap);
   LinkBatch listed_sitemaps(const std::vector<std::string>& urls, std::string_view parent, uint16_t depth);
 
@@ -47,6 +47,7 @@ class LinkFilter {
   void offer_link(const HashedUrl& link, LinkBatch& batch, const Link* source = nullptr,
                   bool nofollow = false);
   void offer_links(const Page& page, LinkBatch& batch);
+  std::vector<LinkBatch> offer_parts(const Page& page, const Provenance& of_links, bool is_outsider);
   void offer(const HashedUrl& link, Purpose purpose, LinkBatch& batch, const Link* source = nullptr,
              bool nofollow = false);
   Recent& slot_of(const Hash128& hash) { return recent_[(hash.high & 0xFFFF) % recent_.size()]; }

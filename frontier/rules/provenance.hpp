@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/requisite.hpp"
 #include "frontier/rules/extraction.hpp"
 #include "frontier/rules/repeated_pages.hpp"
 #include "parser/body_kind.hpp"
@@ -51,6 +52,11 @@ struct Provenance {
   bool listed_in_sitemap = false;
   // No link names the URL: it is where sitemaps usually are, or a decoy. It gets no record if it is missing.
   bool url_guessed = false;
+  Embedding embedding;
+
+  // The depth by which a host's URLs are put in order. The parts of a page go before other pages, so that the
+  // page is whole, and of one moment, whenever the crawl stops.
+  uint16_t depth_in_queue() const { return embedding.is_near_its_page() ? 0 : depth; }
   bool operator==(const Provenance&) const = default;
 };
 

@@ -13,6 +13,8 @@ bool has_redirected(std::string_view url, const Provenance& provenance) {
 Provenance after_redirect(const Page& from, const Provenance& provenance) {
   Provenance next{.parent = std::string(from.url), .depth = from.depth, .redirects = provenance.redirects};
   next.redirects.push_back(redirect_hash(from.url));
+  next.embedding = Embedding::decode(from.embedding);
+  if (next.embedding.nesting > 0 && next.embedding.referrer.empty()) next.embedding.referrer = from.parent;
   return next;
 }
 

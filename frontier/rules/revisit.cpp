@@ -86,7 +86,10 @@ PreviousFetch previous_fetch_of(const Page& page, uint64_t pass) {
 }
 
 Provenance provenance_of_refetch(const Page& page, uint64_t pass) {
-  return {.parent = std::string(page.parent), .depth = page.depth, .previous = previous_fetch_of(page, pass)};
+  return {.parent = std::string(page.parent),
+          .depth = page.depth,
+          .previous = previous_fetch_of(page, pass),
+          .embedding = Embedding::decode(page.embedding)};
 }
 
 Change change_of(const Page& now, Extraction extraction, const std::optional<PreviousFetch>& previous) {

@@ -9,10 +9,11 @@ namespace weft::html {
 // The attributes that the extractor reads. Every other name is `other`.
 // clang-format off
 enum class Attribute : uint8_t {
-  other, alt, aria_hidden, aria_label, background, charset, class_, colspan, confirmation, content, data,
+  other, alt, aria_hidden, aria_label, as, background, charset, class_, colspan, confirmation, content, data,
   data_lazy_src, data_lazy_srcset, data_original, data_src, data_srcset, datetime, encoding, font_style,
-  height, hidden, href, hreflang, http_equiv, id, itemprop, lang, method, name, onclick, poster, property,
-  rel, role, rowspan, shadowrootmode, src, srcset, start, style, test_id, title, type, width, xlink_href,
+  height, hidden, href, hreflang, http_equiv, id, imagesrcset, itemprop, lang, method, name, onclick, poster,
+  property, rel, role, rowspan, shadowrootmode, src, srcdoc, srcset, start, style, test_id, title, type, width,
+  xlink_href,
 };
 // clang-format on
 
@@ -33,7 +34,7 @@ inline constexpr auto attribute_names = [] {
       {"data-confirm", confirmation}, {"data-turbo-confirm", confirmation}, {"hx-confirm", confirmation},
       {"aria-hidden", aria_hidden}, {"class", class_}, {"colspan", colspan}, {"data-testid", test_id},
       {"datetime", datetime}, {"hidden", hidden}, {"id", id}, {"role", role}, {"rowspan", rowspan},
-      {"start", start},
+      {"start", start}, {"as", as}, {"imagesrcset", imagesrcset}, {"srcdoc", srcdoc},
   });
   // clang-format on
   return NameTable<Attribute, std::tuple_size_v<decltype(rows)>, 9>(rows, other);

@@ -2,6 +2,7 @@
 
 #include "parser/charset/sniff.hpp"
 #include "parser/html/microsyntax.hpp"
+#include "parser/media_type.hpp"
 #include "parser/robots_directives.hpp"
 
 namespace weft::html {
@@ -11,11 +12,15 @@ using enum Attribute;
 
 bool is_blank(std::string_view value) { return ascii::trim(value).empty(); }
 
-bool names_requisite(std::string_view rel) {
-  const auto kinds = {"stylesheet", "icon",    "apple-touch-icon", "apple-touch-icon-precomposed",
-                      "mask-icon",  "preload", "modulepreload"};
-  return std::any_of(kinds.begin(), kinds.end(),
-                     [&](const char* kind) { return ascii::has_token(rel, kind); });
+enum class ScriptKind : uint8_t { other, code, import_map, json_ld };
+
+ScriptKind script_kind(const Attributes& attributes) {
+  std::string_view rest = attributes[type];
+  const std::string_view name = ascii::trim(ascii::take_field(rest, ';'));
+  if (ascii::iequals(name, "application/ld+json")) return ScriptKind::json_ld;
+  if (ascii::iequals(name, "importmap")) return ScriptKind::import_map;
+  return name.empty() || ascii::iequals(name, "module") || is_javascript(name) ? ScriptKind::code
+                                                                               : ScriptKind::other;
 }
 
 bool names_open_graph_image(std::string_view key) {
@@ -68,6 +73,9 @@ void ContentBuilder::begin(Content& result) {
   strings_.clear();
   anchors_.clear();
   headings_.clear();
+  scripts_.clear();
+  import_maps_.clear();
+  inline_frames_.clear();
   outline_.begin();
 }
 
@@ -92,7 +100,7 @@ void ContentBuilder::start_element(Element element, const Attributes& attributes
   page_.new_record = 0;
   if (reads_every_element_) {
     add_style_requisites(attributes[style]);
-    add_requisite(attributes[background]);
+    add_requisite(attributes[background], Destination::image);
     add_ids(element, attributes);
   }
   switch (element.tag) {
@@ -110,6 +118,7 @@ void ContentBuilder::start_element(Element element, const Attributes& attributes
     case Tag::iframe:
       if (!is_blank(attributes[src]))
         add_link(element.tag == Tag::frame ? LinkTag::frame : LinkTag::iframe, attributes[src]);
+      add_frame_requisites(attributes);
       break;
     case Tag::link: add_link_element(attributes); break;
     case Tag::meta: add_meta(attributes); break;
@@ -131,19 +140,19 @@ void ContentBuilder::start_element(Element element, const Attributes& attributes
     case Tag::picture: page_.picture_sources = 0; break;
     case Tag::source:
       add_picture_source(attributes);
-      add_media(MediaTag::source, attributes[src]);
+      add_media(MediaTag::source, attributes);
       break;
-    case Tag::audio: add_media(MediaTag::audio, attributes[src]); break;
-    case Tag::track: add_media(MediaTag::track, attributes[src]); break;
-    case Tag::embed:
-    case Tag::script: add_requisite(attributes[src]); break;
+    case Tag::audio: add_media(MediaTag::audio, attributes); break;
+    case Tag::track: add_media(MediaTag::track, attributes); break;
+    case Tag::script: add_requisite(attributes[src], Destination::script); break;
     case Tag::input:
-      if (ascii::iequals(attributes[type], "image")) add_requisite(attributes[src]);
+      if (ascii::iequals(attributes[type], "image")) add_requisite(attributes[src], Destination::image);
       break;
-    case Tag::object: add_requisite(attributes[data]); break;
+    case Tag::embed: add_requisite(attributes[src], Destination::other); break;
+    case Tag::object: add_requisite(attributes[data], Destination::other); break;
     case Tag::video:
-      add_requisite(attributes[poster]);
-      add_media(MediaTag::video, attributes[src]);
+      add_requisite(attributes[poster], Destination::image);
+      add_media(MediaTag::video, attributes);
       break;
     default:
       if (element.is_heading()) start_heading(element);
@@ -155,23 +164,27 @@ void ContentBuilder::start_foreign_element(Element element, const Attributes& at
   add_ids(element, attributes);
   const Attribute reference = attributes.has(href) ? href : xlink_href;
   if (element.tag == Tag::a) start_anchor(attributes, reference);
-  if (element.tag == Tag::image || element.tag == Tag::script) add_requisite(attributes[reference]);
+  if (element.tag == Tag::image || element.tag == Tag::image_part)
+    add_requisite(attributes[reference], Destination::image);
+  if (element.tag == Tag::script) add_requisite(attributes[reference], Destination::script);
 }
 
 bool ContentBuilder::wants_source(Tag tag, const Attributes& attributes) const {
   if (tag == Tag::title) return !page_.has_title;
   if (tag == Tag::style) return options_.requisites;
-  std::string_view script_type = attributes[type];
-  return tag == Tag::script &&
-         ascii::iequals(ascii::trim(ascii::take_field(script_type, ';')), "application/ld+json");
+  if (tag != Tag::script) return false;
+  const ScriptKind kind = script_kind(attributes);
+  return kind == ScriptKind::json_ld || (kind != ScriptKind::other && options_.whole_page);
 }
 
-void ContentBuilder::add_source(Tag tag, std::string_view source) {
+void ContentBuilder::add_source(Tag tag, const Attributes& attributes, std::string_view source) {
   if (tag == Tag::title) {
     page_.has_title = true;
     content_->title = collapsed(source);
   } else if (tag == Tag::style) {
     add_style_requisites(source);
+  } else if (const ScriptKind kind = script_kind(attributes); kind != ScriptKind::json_ld) {
+    (kind == ScriptKind::code ? scripts_ : import_maps_).push_back(source);
   } else if (!is_blank(source) && has_room(content_->json_ld, limits::json_ld)) {
     content_->json_ld.push_back(ascii::trim(source));
   }
@@ -236,6 +249,7 @@ bool ContentBuilder::add_link(LinkTag tag, std::string_view reference, std::stri
 }
 
 void ContentBuilder::add_link_element(const Attributes& attributes) {
+  add_link_requisites(attributes);
   if (is_blank(attributes[href])) return;
   // A feed can have a language too, but then it also has a type.
   if (add_link(LinkTag::link, attributes[href], attributes[rel]) && attributes.has(hreflang) &&
@@ -248,7 +262,6 @@ void ContentBuilder::add_link_element(const Attributes& attributes) {
   }
   if (content_->canonical.empty() && ascii::has_token(attributes[rel], "canonical"))
     content_->canonical = attributes[href];
-  if (options_.requisites && names_requisite(attributes[rel])) add_requisite(attributes[href]);
 }
 
 void ContentBuilder::add_meta(const Attributes& attributes) {

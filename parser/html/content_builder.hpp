@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "core/url_resolver.hpp"
 #include "parser/charset/encoding.hpp"
 #include "parser/html/arena.hpp"
@@ -42,7 +44,13 @@ class ContentBuilder {
 
   // Whether the builder has a use for the text of a title, script or style element.
   bool wants_source(Tag tag, const Attributes& attributes) const;
-  void add_source(Tag tag, std::string_view source);
+  void add_source(Tag tag, const Attributes& attributes, std::string_view source);
+
+  // These are for before finish(). The builder can't read the markup of an iframe's srcdoc, so it is given
+  // the content of each.
+  std::span<const std::string_view> inline_frames() const { return inline_frames_; }
+  std::optional<Url> declared_base(const Url& url, const QueryEncoder& encoder) const;
+  void adopt_requisites(const Content& frame);
 
   PageText& text() { return text_; }
   std::string_view keep(std::string_view bytes) { return strings_.copy(bytes); }
@@ -106,9 +114,14 @@ class ContentBuilder {
   void add_picture_source(const Attributes& attributes);
   void add_srcsets(const Attributes& attributes, size_t first_image);
   void add_image(std::string_view reference, size_t first_image);
-  void add_requisite(std::string_view reference);
+
+  void add_requisite(std::string_view reference, Destination destination);
+  void add_made_requisite(std::string_view reference, Destination destination);
+  void add_link_requisites(const Attributes& attributes);
+  void add_frame_requisites(const Attributes& attributes);
   void add_style_requisites(std::string_view css);
-  void add_media(MediaTag tag, std::string_view reference);
+  void add_script_requisites(const Url& base);
+  void add_media(MediaTag tag, const Attributes& attributes);
 
   void add_ids(Element element, const Attributes& attributes);
   void note_written_references(const Url& base);
@@ -129,6 +142,9 @@ class ContentBuilder {
   std::vector<uint32_t> image_numbers_;
   std::vector<Span> anchors_;
   std::vector<Span> headings_;
+  std::vector<std::string_view> scripts_;
+  std::vector<std::string_view> import_maps_;
+  std::vector<std::string_view> inline_frames_;
   UrlResolver resolver_;
   Buffer url_;
 };

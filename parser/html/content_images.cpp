@@ -1,8 +1,7 @@
-// The part of ContentBuilder that records images, media and requisites.
+// The part of ContentBuilder that records images.
 
 #include <span>
 
-#include "parser/css.hpp"
 #include "parser/html/content_builder.hpp"
 #include "parser/html/microsyntax.hpp"
 
@@ -55,26 +54,7 @@ void ContentBuilder::add_image(std::string_view reference, size_t first_image) {
   if (std::any_of(recent.begin(), recent.end(), [&](const Image& image) { return image.url == reference; }))
     return;
   if (has_room(images, limits::images)) images.push_back({.url = reference});
-  add_requisite(reference);
-}
-
-void ContentBuilder::add_requisite(std::string_view reference) {
-  if (!options_.requisites) return;
-  reference = ascii::trim(reference);
-  if (reference.empty() || reference.starts_with('#')) return;
-  if (has_room(content_->requisites, limits::requisites)) content_->requisites.push_back(reference);
-}
-
-void ContentBuilder::add_media(MediaTag tag, std::string_view reference) {
-  if (!options_.media) return;
-  reference = ascii::trim(reference);
-  if (!reference.empty() && has_room(content_->media, limits::media))
-    content_->media.push_back({reference, tag});
-}
-
-void ContentBuilder::add_style_requisites(std::string_view css) {
-  if (!options_.requisites || css.empty()) return;
-  for (const std::string& reference : css_references(css)) add_requisite(keep(reference));
+  add_requisite(reference, Destination::image);
 }
 
 }  // namespace weft::html

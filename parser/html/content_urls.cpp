@@ -29,13 +29,18 @@ void drop_without_url(std::vector<Record>& records, std::vector<uint32_t>& numbe
 
 }  // namespace
 
+std::optional<Url> ContentBuilder::declared_base(const Url& url, const QueryEncoder& encoder) const {
+  return page_.base ? url.resolve(*page_.base, encoder) : std::nullopt;
+}
+
 void ContentBuilder::resolve_urls(const Url& url, const QueryEncoder& encoder) {
-  const std::optional<Url> declared = page_.base ? url.resolve(*page_.base, encoder) : std::nullopt;
+  const std::optional<Url> declared = declared_base(url, encoder);
   const Url& base = declared ? *declared : url;
   page_.base_is_web = declared || !page_.base || !has_other_scheme(*page_.base);
   resolver_.reset(base, encoder);
   const size_t base_bytes = base.str().size();
 
+  if (options_.whole_page) add_script_requisites(base);
   if (options_.link_details) note_written_references(base);
   if (!content_->canonical.empty()) content_->canonical = resolve(content_->canonical, base_bytes);
   for (Link& link : content_->links) {
@@ -49,14 +54,14 @@ void ContentBuilder::resolve_urls(const Url& url, const QueryEncoder& encoder) {
     page_.url_bytes += image.alt.value_or("").size() + image.title.size();
     image.url = resolve(image.url, base_bytes);
   }
-  for (std::string_view& requisite : content_->requisites) requisite = resolve(requisite, base_bytes);
+  for (Requisite& requisite : content_->requisites) requisite.url = resolve(requisite.url, base_bytes);
   for (Media& media : content_->media) media.url = resolve(media.url, base_bytes);
 }
 
 void ContentBuilder::drop_unresolved() {
   drop_without_url(content_->links, link_numbers_);
   drop_without_url(content_->images, image_numbers_);
-  std::erase(content_->requisites, std::string_view());
+  std::erase_if(content_->requisites, [](const Requisite& requisite) { return requisite.url.empty(); });
   std::erase_if(content_->media, [](const Media& media) { return media.url.empty(); });
   if (options_.link_details) renumber_link_notes();
 }

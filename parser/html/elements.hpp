@@ -8,9 +8,9 @@ namespace weft::html {
 // clang-format off
 enum class Tag : uint8_t {
   other, a, annotation_xml, area, audio, base, br, desc, embed, font, foreign_object, frame, frameset, h1, h2,
-  h3, h4, h5, h6, html, iframe, image, img, input, link, math, math_glyph, math_text, meta, noembed, noframes,
-  object, p, picture, plaintext, script, source, style, svg, table, template_, textarea, title, track, video,
- xmp,
+  h3, h4, h5, h6, html, iframe, image, image_part, img, input, link, math, math_glyph, math_text, meta, noembed,
+  noframes, object, p, picture, plaintext, script, source, style, svg, table, template_, textarea, title, track,
+  video, xmp,
 };
 // clang-format on
 
@@ -112,6 +112,7 @@ inline constexpr auto element_rows = [] {
       row("track", empty, Tag::track), row("tt", leaves_foreign), row("u", leaves_foreign),
       row("ul", block | leaves_foreign), row("var", leaves_foreign), row("video", recorded, Tag::video),
       row("wbr", empty), row("xmp", block | raw_text, Tag::xmp),
+      row("feimage", not_html, Tag::image_part), row("use", not_html, Tag::image_part),
   };
   // clang-format on
   uint8_t id = 0;

@@ -168,7 +168,7 @@ class Reading {
       text_.raw().push_back(' ');
       if (is_outlined(start.element)) builder_.end_outlined(start.element);
     } else if (builder_.wants_source(tag, attributes_)) {
-      builder_.add_source(tag, decoded(source, decoding));
+      builder_.add_source(tag, attributes_, decoded(source, decoding));
     }
   }
 

@@ -119,7 +119,7 @@ class Walk {
     }
     if (is_html && entered.element.is(trait::raw_text) && !entered.element.is(trait::block)) {
       if (builder_.wants_source(entered.element.tag, attributes_))
-        builder_.add_source(entered.element.tag,
+        builder_.add_source(entered.element.tag, attributes_,
                             entered.children.empty() ? "" : entered.children[0]->v.text.text);
       return;
     }

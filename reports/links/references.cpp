@@ -21,7 +21,8 @@ bool is_hidden_mail_address(std::string_view url) { return url.ends_with("/cdn-c
 void for_each_reference(const Record& record, const std::function<void(const Reference&)>& visit) {
   const Content& content = record.page.content;
   // Links and images can be requisites too. These are the ones that are nothing else.
-  std::unordered_set<std::string_view> requisites(content.requisites.begin(), content.requisites.end());
+  std::unordered_set<std::string_view> requisites;
+  for (const Requisite& requisite : content.requisites) requisites.insert(requisite.url);
   const auto take_requisite = [&](std::string_view url) {
     return !requisites.empty() && requisites.erase(url) > 0;
   };
@@ -46,8 +47,8 @@ void for_each_reference(const Record& record, const std::function<void(const Ref
     take_requisite(media.url);
     visit({.url = media.url, .tag = name(media.tag)});
   }
-  for (const std::string_view url : content.requisites) {
-    if (take_requisite(url)) visit({.url = url, .tag = "requisite"});
+  for (const Requisite& requisite : content.requisites) {
+    if (take_requisite(requisite.url)) visit({.url = requisite.url, .tag = "requisite"});
   }
 }
 

@@ -15,11 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void refuse_overwrite(const fs::path& file) {
-  if (fs::exists(fs::symlink_status(file)))
-    throw UsageError(fmt::format("{} already exists; remove it or choose another name", file.string()));
-}
-
 void index_columns(BulkDatabase& database, std::string_view table, Columns columns) {
   for (const Column& column : columns) {
     if (column.indexed)

@@ -125,6 +125,11 @@ fs::path make_temporary_directory(std::string_view prefix) {
 bool may_read(const fs::path& path) { return ::faccessat(AT_FDCWD, path.c_str(), R_OK, AT_EACCESS) == 0; }
 bool may_write(const fs::path& path) { return ::faccessat(AT_FDCWD, path.c_str(), W_OK, AT_EACCESS) == 0; }
 
+void refuse_overwrite(const std::filesystem::path& file) {
+  if (exists(symlink_status(file)))
+    throw UsageError(fmt::format("{} already exists; remove it or choose another name", file.string()));
+}
+
 bool remove_file(const fs::path& file) {
   std::error_code error;
   const bool removed = fs::remove(file, error);

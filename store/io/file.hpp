@@ -54,6 +54,9 @@ std::filesystem::path make_temporary_directory(std::string_view prefix);
 bool may_read(const std::filesystem::path& path);
 bool may_write(const std::filesystem::path& path);
 
+// Throws UsageError if anything has this name.
+void refuse_overwrite(const std::filesystem::path& file);
+
 // Returns whether the file existed.
 bool remove_file(const std::filesystem::path& file);
 

@@ -25,7 +25,10 @@ enum PageTag : uint8_t {
   rendered_tag = 7,
   link_details_tag = 8,
   media_tag = 9,
-  last_page_tag = media_tag
+  destinations_tag = 10,
+  import_map_tag = 11,
+  embedding_tag = 12,
+  last_page_tag = embedding_tag
 };
 
 template <typename Enum>
@@ -148,6 +151,17 @@ void take_items(wire::Reader in, std::vector<Item>& items) {
   }
 }
 
+Buffer encode_destinations(const std::vector<Requisite>& requisites) {
+  Buffer out;
+  for (const Requisite& requisite : requisites) put_enum(out, requisite.destination);
+  return out;
+}
+
+void take_destinations(wire::Reader in, std::vector<Requisite>& requisites) {
+  if (in.done()) return;
+  for (Requisite& requisite : requisites) requisite.destination = in.below<Destination>(destinations);
+}
+
 void put_content(Buffer& out, const Content& content, std::string_view url) {
   for (const auto text :
        {content.title, content.description, content.keywords, content.lang, content.canonical}) {
@@ -171,7 +185,7 @@ void put_content(Buffer& out, const Content& content, std::string_view url) {
     put_text(out, heading.text);
   });
   put_list(out, content.json_ld, [&](std::string_view block) { put_text(out, block); });
-  put_list(out, content.requisites, [&](std::string_view requisite) { put_text(out, requisite); });
+  put_list(out, content.requisites, [&](const Requisite& requisite) { put_text(out, requisite.url); });
   put_text(out, content.text);
 }
 
@@ -192,7 +206,7 @@ void take_content(wire::Reader& in, Content& content, std::string_view url, Buff
   });
   take_list(in, content.headings, [&] { return Heading{in.below<uint8_t>(7), in.text()}; });
   take_list(in, content.json_ld, [&] { return in.text(); });
-  take_list(in, content.requisites, [&] { return in.text(); });
+  take_list(in, content.requisites, [&] { return Requisite{in.text()}; });
   content.text = in.text();
 }
 
@@ -233,6 +247,9 @@ void take_page(wire::Reader& in, Page& page, Buffer& urls) {
   page.rendered = tail.number(rendered_tag) != 0;
   decode_link_details(tail.text(link_details_tag), page.content.links.size(), page.content.link_details);
   decode_media(tail.text(media_tag), page.content.media);
+  take_destinations(wire::Reader(tail.text(destinations_tag)), page.content.requisites);
+  page.content.import_map = tail.text(import_map_tag);
+  page.embedding = tail.text(embedding_tag);
   page.unknown_fields = tail.after(last_page_tag);
 }
 
@@ -275,6 +292,9 @@ void encode_record(const Page& page, RecordKind kind, Buffer& out) {
   tail.number(rendered_tag, page.rendered ? 1 : 0);
   tail.text(link_details_tag, encode_link_details(page.content.link_details).view());
   tail.text(media_tag, encode_media(page.content.media).view());
+  tail.text(destinations_tag, encode_destinations(page.content.requisites).view());
+  tail.text(import_map_tag, page.content.import_map);
+  tail.text(embedding_tag, page.embedding);
   out.append(page.unknown_fields);  // Last, since their tags are above all that this release writes.
 }
 

@@ -1,8 +1,11 @@
 #include "store/warc/capture_search.hpp"
 
+#include <set>
+
 #include "core/ascii.hpp"
 #include "store/io/file_window.hpp"
 #include "store/warc/cdxj.hpp"
+#include "store/warc/surt.hpp"
 
 namespace weft::warc {
 namespace {
@@ -31,8 +34,8 @@ uint64_t bisect_index(FileWindow& index, std::string_view key) {
   return low;
 }
 
-void add_responses(const ArchiveFile& file, std::string_view url, std::vector<CapturePlace>& found) {
-  const std::string key = cdxj::key_of(url) + ' ';
+void add_responses(const ArchiveFile& file, std::string_view url, const std::string& key,
+                   std::vector<CapturePlace>& found) {
   const bool is_sorted = file.index.extension() == index_suffix;
   FileWindow index(file.index, file.committed ? file.committed->index_bytes : UINT64_MAX);
   for (uint64_t offset = is_sorted ? bisect_index(index, key) : 0; offset < index.size();) {
@@ -40,7 +43,7 @@ void add_responses(const ArchiveFile& file, std::string_view url, std::vector<Ca
     offset += line.size() + 1;
     if (is_sorted && line.substr(0, key.size()) > key) return;
     const auto entry = line.starts_with(key) ? cdxj::parse(line) : std::nullopt;
-    if (entry && entry->url == url && entry->mime != "warc/revisit")
+    if (entry && entry->url == url && entry->mime != cdxj::revisit_mime && !entry->post_query)
       found.push_back({file.warc, entry->offset});
   }
 }
@@ -48,11 +51,12 @@ void add_responses(const ArchiveFile& file, std::string_view url, std::vector<Ca
 }  // namespace
 
 std::vector<CapturePlace> find_responses(const std::vector<ArchiveFile>& files, std::string_view url) {
+  const std::set<std::string> keys = {surt_key(url) + ' ', version_1_key(url) + ' '};
   std::vector<CapturePlace> found;
   for (const ArchiveFile& listed : files) {
     const ArchiveFile file = as_it_is_now(listed);
-    if (std::filesystem::exists(file.warc) && std::filesystem::exists(file.index))
-      add_responses(file, url, found);
+    if (!std::filesystem::exists(file.warc) || !std::filesystem::exists(file.index)) continue;
+    for (const std::string& key : keys) add_responses(file, url, key, found);
   }
   std::ranges::sort(found, {}, [](const CapturePlace& place) { return std::tie(place.warc, place.offset); });
   return found;

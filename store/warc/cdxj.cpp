@@ -9,48 +9,58 @@
 
 #include "core/ascii.hpp"
 #include "core/text.hpp"
-#include "core/url.hpp"
+#include "store/warc/post_query.hpp"
+#include "store/warc/surt.hpp"
 
 namespace weft::warc::cdxj {
 namespace {
 
-std::vector<std::string_view> split(std::string_view text, char separator) {
-  std::vector<std::string_view> parts;
-  while (!text.empty()) parts.push_back(ascii::take_field(text, separator));
-  return parts;
+std::string json_string(std::string_view text) {
+  return boost::json::serialize(boost::json::string_view(text));
 }
 
-std::string quoted(std::string_view text) { return boost::json::serialize(boost::json::string_view(text)); }
-
-// `date` is in RFC 3339 form.
-std::string line_start(std::string_view url, std::string_view date, std::string_view mime, uint64_t status,
-                       std::string_view digest) {
-  std::string stamp(date.substr(0, std::string_view("2026-01-02T03:04:05").size()));
+std::string line_after_key(const Summary& capture, Precision precision) {
+  std::string stamp = capture.date;
   std::erase_if(stamp, [](char c) { return !ascii::is_digit(c); });
-  return fmt::format(R"({} {} {{"url": {}, "mime": {}, "status": "{}", "digest": "{}")", key_of(url), stamp,
-                     quoted(url), quoted(mime), status, digest);
+  stamp.resize(precision == Precision::seconds ? 14 : 17, '0');
+  std::string text =
+      fmt::format(R"( {} {{"url": {}, "mime": {}, "status": "{}", "digest": "{}")", stamp,
+                  json_string(capture.url), json_string(capture.mime), capture.status, capture.digest);
+  if (capture.post_query)
+    text += fmt::format(R"(, "method": "POST", "requestBody": {})", json_string(*capture.post_query));
+  return text;
 }
 
 }  // namespace
 
-// The SURT form that pywb looks up: "https://www.A.test/B/?z&y" is "test,a)/b?y&z".
-std::string key_of(std::string_view canonical) {
-  const std::string lowered = ascii::lowered(canonical);
-  const UrlView url(lowered);
-  auto labels = split(url.host().substr(url.host().starts_with("www.") ? 4 : 0), '.');
-  std::reverse(labels.begin(), labels.end());
-  std::string_view path = url.path();
-  if (path.size() > 1 && path.ends_with('/')) path.remove_suffix(1);
-  auto parameters = split(url.query(), '&');
-  std::sort(parameters.begin(), parameters.end());
-  return fmt::format("{}{}){}{}{}", fmt::join(labels, ","), url.authority().substr(url.host().size()), path,
-                     parameters.empty() ? "" : "?", fmt::join(parameters, "&"));
+// A revisit without an HTTP head stands for its original, which answered 200.
+Summary Summary::of(const Member& member) {
+  const HttpMessage response(member.block);
+  std::string_view type = response.field("content-type");
+  std::string mime = printable(ascii::trim(ascii::take_field(type, ';')));
+  if (mime.empty()) mime = "unk";
+  return {std::string(member.url()), std::string(member.field("WARC-Date")),
+          member.type() == "revisit" ? std::string(revisit_mime) : mime,
+          member.block.empty() ? uint16_t{200} : response.status(),
+          std::string(member.field("WARC-Payload-Digest"))};
 }
 
-std::string begin_line(std::string_view url, WallTime time, std::string_view content_type, uint16_t status,
-                       std::string_view digest) {
-  const std::string mime = printable(ascii::trim(ascii::take_field(content_type, ';')));
-  return line_start(url, to_rfc3339(time), mime.empty() ? "unk" : mime, status, digest);
+void Summary::add_request(std::string_view block) {
+  if (const HttpMessage request(block); request.first_word() == "POST")
+    post_query = warc::post_query(request);
+}
+
+std::string Summary::lookup_url() const {
+  if (!post_query) return url;
+  std::string query = *post_query;
+  // pywb reads a form's plus signs as spaces, but leaves those of base 64 alone.
+  if (!query.starts_with("__wb_post_data=")) std::ranges::replace(query, '+', ' ');
+  return fmt::format("{}{}__wb_method=POST{}{}", url, url.find('?') == npos ? '?' : '&',
+                     query.empty() ? "" : "&", query);
+}
+
+std::string begin_line(const Summary& capture, Precision precision) {
+  return surt_key(capture.lookup_url()) + line_after_key(capture, precision);
 }
 
 std::string end_line(uint64_t offset, uint64_t length, std::string_view file_name) {
@@ -60,7 +70,8 @@ std::string end_line(uint64_t offset, uint64_t length, std::string_view file_nam
 }
 
 std::string sorted(std::string_view lines) {
-  auto order = split(lines, '\n');
+  std::vector<std::string_view> order;
+  while (!lines.empty()) order.push_back(ascii::take_field(lines, '\n'));
   std::sort(order.begin(), order.end());
   return fmt::format("{}\n", fmt::join(order, "\n"));
 }
@@ -82,22 +93,25 @@ std::optional<Entry> parse(std::string_view line) {
     std::from_chars(digits.data(), digits.data() + digits.size(), value);
     return value;
   };
-  Entry entry{line, text("url"), text("mime"), number("status"), number("offset"), number("length")};
+  Entry entry{{text("url"), "", text("mime"), number("status"), text("digest")},
+              line,
+              number("offset"),
+              number("length")};
+  if (text("method") == "POST") entry.post_query = text("requestBody");
   return entry.offset == 0 || entry.length == 0 ? std::nullopt : std::optional(std::move(entry));
 }
 
 bool describes(const Entry& entry, const Member& member, std::string_view file_name) {
-  const std::string written = line_start(member.url(), member.field("WARC-Date"), entry.mime, entry.status,
-                                         member.field("WARC-Payload-Digest")) +
-                              end_line(member.offset, member.length, file_name);
-  if (std::string_view(written).substr(0, written.size() - 1) != entry.line) return false;
-  // The status and the media type come from the HTTP head, whose syntax servers bend. So they are only looked
-  // for.
-  const auto has = [&](std::string_view text) { return member.block.find(text) != std::string_view::npos; };
-  if (!has(fmt::format(" {}", entry.status))) return false;
-  if (member.type() == "revisit") return entry.mime == "warc/revisit";
-  return entry.mime == "unk" || has(entry.mime) ||
-         ascii::lowered(printable(member.block)).find(entry.mime) != std::string::npos;
+  Summary capture = Summary::of(member);
+  // A server can send several media types, and format version 1 chose among them in another way.
+  if (member.type() == "response" &&
+      (entry.mime == "unk" || printable(HttpMessage(member.block).head).find(entry.mime) != npos))
+    capture.mime = entry.mime;
+  capture.post_query = entry.post_query;
+  const std::string_view key = entry.line.substr(0, entry.line.find(' '));
+  return (key == surt_key(capture.lookup_url()) || key == version_1_key(capture.url)) &&
+         std::string(entry.line.substr(key.size())) + '\n' ==
+             line_after_key(capture, Precision::seconds) + end_line(member.offset, member.length, file_name);
 }
 
 }  // namespace weft::warc::cdxj

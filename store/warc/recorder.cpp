@@ -1,7 +1,6 @@
 #include "store/warc/recorder.hpp"
 
 #include <fmt/format.h>
-#include <libdeflate.h>
 #include <openssl/rand.h>
 
 #include "core/error.hpp"
@@ -9,11 +8,10 @@
 #include "core/route.hpp"
 #include "store/warc/cdxj.hpp"
 #include "store/warc/digest.hpp"
+#include "store/warc/http_message.hpp"
 
 namespace weft::warc {
 namespace {
-
-constexpr int compression_level = 4;
 
 // A version 4 UUID (RFC 9562 5.4).
 std::string new_record_id() {
@@ -36,24 +34,28 @@ Truncation truncation_of(const Response& response) {
                                                                      : Truncation::none;
 }
 
+// A revisit has an empty block (WARC 1.1 6.7), so replay tools take the original's head with its payload.
+// They would replay the head of a 304 as a 304.
+std::string revisit_fields(std::string_view url, WallTime original_at, bool not_modified) {
+  return fmt::format(
+      "WARC-Profile: http://netpreserve.org/warc/1.1/revisit/{}\r\nWARC-Refers-To-Target-URI: {}\r\n"
+      "WARC-Refers-To-Date: {}\r\n{}",
+      not_modified ? "server-not-modified" : "identical-payload-digest", url, to_rfc3339(original_at),
+      not_modified ? "" : "WARC-Truncated: length\r\n");
+}
+
 }  // namespace
 
-Recorder::Recorder()
-    : compressor_(libdeflate_alloc_compressor(compression_level), libdeflate_free_compressor) {}
-
-void Recorder::add_record(std::string_view type, std::string_view id, WallTime date, std::string_view fields,
-                          std::string_view block, Buffer& out) {
+void Recorder::add_record(std::string_view type, std::string_view id, std::string_view date,
+                          std::string_view fields, std::string_view block, Buffer& out) {
   plain_.clear();
   plain_.append(fmt::format(
       "WARC/1.1\r\nWARC-Type: {}\r\nWARC-Record-ID: {}\r\nWARC-Date: {}\r\n{}WARC-Block-Digest: {}\r\n"
       "Content-Length: {}\r\n\r\n",
-      type, id, to_rfc3339(date), fields, digest_of(block), block.size()));
+      type, id, date, fields, digest_of(block), block.size()));
   plain_.append(block);
   plain_.append("\r\n\r\n");
-  const size_t room = libdeflate_gzip_compress_bound(compressor_.get(), plain_.size());
-  char* const packed = packed_.prepare(room);
-  out.append(
-      {packed, libdeflate_gzip_compress(compressor_.get(), plain_.data(), plain_.size(), packed, room)});
+  out.append(gzip_.compress(plain_.view()));
 }
 
 Capture Recorder::capture(std::string_view page_url, const Response& response, Original original,
@@ -69,43 +71,54 @@ Capture Recorder::capture(std::string_view page_url, const Response& response, O
 
   std::string shared = fmt::format("WARC-Target-URI: {}\r\n", url);
   if (response.address) shared += fmt::format("WARC-IP-Address: {}\r\n", response.address->str());
-  std::string fields = shared + "Content-Type: application/http;msgtype=response\r\n";
-  fields += fmt::format("WARC-Payload-Digest: {}\r\n", capture.payload_digest);
-  std::string_view block = response.wire_response.view();
+  std::string fields = fmt::format("{}WARC-Payload-Digest: {}\r\n", shared, capture.payload_digest);
+  block_.clear();
   if (capture.revisit) {
-    block = block.substr(0, response.wire_head_bytes);
-    fields += fmt::format(
-        "WARC-Profile: http://netpreserve.org/warc/1.1/revisit/{}\r\nWARC-Refers-To-Target-URI: {}\r\n"
-        "WARC-Refers-To-Date: {}\r\n",
-        not_modified ? "server-not-modified" : "identical-payload-digest", url, to_rfc3339(original.at));
-  } else if (truncation != Truncation::none) {
-    fields += fmt::format("WARC-Truncated: {}\r\n", name(truncation));
+    fields += revisit_fields(url, original.at, not_modified);
+  } else {
+    fields += "Content-Type: application/http;msgtype=response\r\n";
+    if (truncation != Truncation::none) fields += fmt::format("WARC-Truncated: {}\r\n", name(truncation));
+    block_.append(head_of_unframed_body(response.wire_head));
+    block_.append(response.body.view());
   }
 
   const std::string id = new_record_id();
-  add_record(capture.revisit ? "revisit" : "response", id, response.started_at, fields, block,
-             capture.members);
+  const std::string date = to_rfc3339(response.started_at);
+  add_record(capture.revisit ? "revisit" : "response", id, date, fields, block_.view(), capture.members);
   capture.response_bytes = capture.members.size();
+  const std::string_view head = plain_.view().substr(0, plain_.view().find("\r\n\r\n"));
+  cdxj::Summary summary = cdxj::Summary::of({.head = head, .block = block_.view()});
+  summary.add_request(response.wire_request);
+  capture.index_entry = cdxj::begin_line(summary);
   if (!dom.empty()) {
     add_record(
-        "conversion", new_record_id(), response.started_at,
+        "conversion", new_record_id(), date,
         fmt::format("WARC-Target-URI: {}\r\nWARC-Refers-To: {}\r\nContent-Type: text/html;charset=utf-8\r\n",
                     page_url, id),
         dom, capture.members);
   }
-  add_record("request", new_record_id(), response.started_at,
+  add_record("request", new_record_id(), date,
              fmt::format("{}WARC-Concurrent-To: {}\r\nContent-Type: application/http;msgtype=request\r\n",
                          shared, id),
              response.wire_request, capture.members);
-  capture.index_entry =
-      cdxj::begin_line(url, response.started_at, capture.revisit ? "warc/revisit" : response.content_type,
-                       response.status, capture.payload_digest);
   return capture;
+}
+
+Buffer Recorder::restate(const Member& member, std::string_view block, std::string_view payload_digest) {
+  std::string fields = fmt::format("WARC-Payload-Digest: {}\r\n", payload_digest);
+  for (const char* name : {"WARC-Target-URI", "WARC-IP-Address", "WARC-Profile", "WARC-Refers-To-Target-URI",
+                           "WARC-Refers-To-Date", "WARC-Truncated"}) {
+    if (!member.field(name).empty()) fields += fmt::format("{}: {}\r\n", name, member.field(name));
+  }
+  if (!block.empty()) fields += "Content-Type: application/http;msgtype=response\r\n";
+  Buffer record;
+  add_record(member.type(), new_record_id(), member.field("WARC-Date"), fields, block, record);
+  return record;
 }
 
 Buffer Recorder::warcinfo(std::string_view file_name, std::string_view fields) {
   Buffer member;
-  add_record("warcinfo", new_record_id(), wall_now(),
+  add_record("warcinfo", new_record_id(), to_rfc3339(wall_now()),
              fmt::format("WARC-Filename: {}\r\nContent-Type: application/warc-fields\r\n", file_name), fields,
              member);
   return member;

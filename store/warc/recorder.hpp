@@ -1,10 +1,8 @@
 #pragma once
 
-#include <memory>
-
 #include "core/response.hpp"
-
-struct libdeflate_compressor;
+#include "store/warc/gzip.hpp"
+#include "store/warc/member.hpp"
 
 namespace weft::warc {
 
@@ -26,22 +24,22 @@ struct Original {
 // Makes WARC 1.1 records. Each thread owns one, so that digests and compression are spread over the cores.
 class Recorder {
  public:
-  Recorder();
-
-  // The response must have kept its wire bytes. One that repeats `original` becomes a revisit record. A
+  // The response must have kept its wire head. One that repeats `original` becomes a revisit record. A
   // page's rendered `dom` becomes a conversion record, which alone names any route of the URL.
   Capture capture(std::string_view page_url, const Response& response, Original original,
                   std::string_view dom = {});
   Buffer warcinfo(std::string_view file_name, std::string_view fields);
+  // A new record that says what a response or revisit says, but has another block.
+  Buffer restate(const Member& member, std::string_view block, std::string_view payload_digest);
 
  private:
   // `fields` are header lines; those that every record has are added.
-  void add_record(std::string_view type, std::string_view id, WallTime date, std::string_view fields,
+  void add_record(std::string_view type, std::string_view id, std::string_view date, std::string_view fields,
                   std::string_view block, Buffer& out);
 
-  std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> compressor_;
+  Gzip gzip_;
+  Buffer block_;
   Buffer plain_;
-  Buffer packed_;
 };
 
 }  // namespace weft::warc

@@ -4,6 +4,7 @@
 #include <csignal>
 #include <sstream>
 
+#include "tests/archive/awkward_replies.hpp"
 #include "tests/support/http_server.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/support/weft.hpp"
@@ -13,20 +14,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-Handler chunked(const std::string& body, size_t step, const std::string& extra_header = "") {
-  std::ostringstream wire;
-  wire << "HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nTransfer-Encoding: chunked\r\n"
-       << extra_header << "\r\n";
-  for (size_t at = 0; at < body.size(); at += step) {
-    wire << std::hex << body.substr(at, step).size() << "\r\n" << body.substr(at, step) << "\r\n";
-  }
-  return [bytes = wire.str() + "0\r\n\r\n"](Exchange& exchange) { exchange.write(bytes); };
-}
-
 class Warc : public testing::Test {
  protected:
   Strings crawl_arguments(const Strings& settings) {
-    Strings arguments = {"crawl", server.url(), "-o", directory, "--delay", "0", "--set", "store.warc=true"};
+    Strings arguments = {"crawl", server.url(), "-o", directory, "--delay", "0", "--warc"};
     for (const std::string& setting : settings) arguments.insert(arguments.end(), {"--set", setting});
     return arguments;
   }
@@ -45,7 +36,7 @@ class Warc : public testing::Test {
     return found;
   }
 
-  // Read by warcio. Every record's block digest is checked on the way.
+  // Read by warcio, without those of robots.txt. Every record's block digest is checked on the way.
   Rows records(std::string_view type) {
     Strings command = files(".warc.gz");
     command.insert(command.begin(), {"node", source_dir() / "tests/archive/read_warc.js"});
@@ -57,7 +48,9 @@ class Warc : public testing::Test {
       EXPECT_EQ(field(row, "version"), "WARC/1.1");
       EXPECT_EQ(field(row, "warc-block-digest"), field(row, "block_digest"));
     }
-    std::erase_if(rows, [&](const Row& row) { return field(row, "warc-type") != type; });
+    std::erase_if(rows, [&](const Row& row) {
+      return field(row, "warc-type") != type || field(row, "url").ends_with("/robots.txt");
+    });
     return rows;
   }
 
@@ -65,9 +58,11 @@ class Warc : public testing::Test {
     size_t entries = 0;
     for (const std::string& file : files(".cdxj")) {
       std::istringstream lines(read_file(file));
-      for (std::string line, last; std::getline(lines, line); last = line, ++entries) {
+      for (std::string line, last; std::getline(lines, line); last = line) {
         EXPECT_LE(last, line);
         const Row entry = boost::json::parse(line.substr(line.find(" {"))).as_object();
+        if (field(entry, "url").ends_with("/robots.txt")) continue;
+        ++entries;
         const Row record = row_for(responses, field(entry, "url"));
         for (const char* name : {"filename", "offset", "status"})
           EXPECT_EQ(field(entry, name), field(record, name));
@@ -162,10 +157,22 @@ TEST_F(Warc, ARecrawlWritesRevisitsThatPointToTheFirstCapture) {
     const Row original = row_for(first, field(revisit, "warc-refers-to-target-uri"));
     EXPECT_EQ(field(revisit, "warc-refers-to-date"), field(original, "warc-date"));
     EXPECT_EQ(field(revisit, "warc-payload-digest"), field(original, "warc-payload-digest"));
+    const bool was_304 = field(revisit, "url") == server.url("/tagged");
     EXPECT_EQ(field(revisit, "warc-profile"),
               std::string("http://netpreserve.org/warc/1.1/revisit/") +
-                  (field(revisit, "status") == "304" ? "server-not-modified" : "identical-payload-digest"));
+                  (was_304 ? "server-not-modified" : "identical-payload-digest"));
+    EXPECT_EQ(field(revisit, "content-length"), "0");
+    EXPECT_EQ(revisit.contains("warc-truncated"), !was_304);
   }
+}
+
+TEST_F(Warc, RobotsTxtIsArchivedWithEachHop) {
+  server.on("/robots.txt", redirect("/rules"));
+  server.on("/rules", plain("User-agent: *\nDisallow: /private\n"));
+  server.on("/", html("Home"));
+  crawl();
+  EXPECT_EQ(weft({"cat", directory, server.url("/robots.txt")}).out, "User-agent: *\nDisallow: /private\n");
+  EXPECT_EQ(column(exported(directory), "url"), Strings{server.url()});
 }
 
 TEST_F(Warc, RequisitesAreFetchedPastTheDepthLimit) {
@@ -173,7 +180,7 @@ TEST_F(Warc, RequisitesAreFetchedPastTheDepthLimit) {
             html("<link rel=stylesheet href=a.css><script src=s.js></script><img src=i.png><a href=no>"));
   server.on("/a.css", Reply{.body = "@import 'b.css';", .content_type = "text/css"});
   server.on("/b.css", Reply{.body = "p { background: url(deep.png) }", .content_type = "text/css"});
-  crawl({"scope.requisites=true", "scope.max_depth=0"});
+  crawl({"scope.max_depth=0"});
   EXPECT_EQ(column(records("response"), "url"),
             (Strings{server.url(), server.url("/a.css"), server.url("/b.css"), server.url("/deep.png"),
                      server.url("/i.png"), server.url("/s.js")}));

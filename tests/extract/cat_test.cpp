@@ -58,11 +58,10 @@ TEST_F(Cat, SaysWhyThereIsNoBody) {
   server.on("/", page_linking({"/later", "/logout"}));
   crawl({a(), "--max-pages", "1"});
   EXPECT_TRUE(mentions(on_crawl("cat", {a()}, 2).err, "--warc"));
-  on_crawl("resume", {"--warc", "--max-pages", "9"});
+  on_crawl("resume", {"--set", "store.warc=true", "--max-pages", "9"});
   EXPECT_TRUE(mentions(on_crawl("cat", {a()}, 1).err, "without store.warc"));
   EXPECT_TRUE(mentions(on_crawl("cat", {a("/logout")}, 1).err, "skipped as `action`"));
   EXPECT_TRUE(mentions(on_crawl("cat", {a("/unknown")}, 1).err, "has not fetched it"));
-  EXPECT_TRUE(mentions(on_crawl("cat", {a("/robots.txt")}, 1).err, "only archived if"));
   std::filesystem::rename(output() + "/warc", directory / "moved");
   EXPECT_TRUE(mentions(on_crawl("cat", {a("/later")}, 2).err, "moved away"));
 }

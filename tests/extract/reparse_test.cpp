@@ -64,7 +64,7 @@ TEST_F(Reparse, CountsThePagesWithoutABodyAndLeavesThemToARecrawl) {
   EXPECT_TRUE(mentions(on_crawl("reparse", {"--set", prices}, 2).err, "has no archive"));
   EXPECT_EQ(read_file(output() + "/settings.toml"), settings);
 
-  on_crawl("resume", {"--warc", "--max-pages", "9"});
+  on_crawl("resume", {"--set", "store.warc=true", "--max-pages", "9"});
   EXPECT_TRUE(mentions(on_crawl("reparse", {"--set", prices}).err, "2 pages had no archived body"));
   EXPECT_EQ(items("value"), (Strings{"15", "Kettle"}));
   on_crawl("recrawl");

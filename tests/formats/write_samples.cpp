@@ -77,6 +77,14 @@ void make_archived(Sample& sample) {
   kill_midway(sample, {"resume", "crawl", "--set", "scope.max_pages=none"});
 }
 
+// Its second WARC file has revisit records.
+void make_revisited(Sample& sample) {
+  run_to_end(sample, crawl_arguments("crawl", {"store.warc=true"}));
+  std::this_thread::sleep_for(std::chrono::seconds(1));  // Replay tools tell visits apart by the second.
+  sample.site().set_edition(2);
+  run_to_end(sample, {"recrawl", "crawl"});
+}
+
 // It stops at its page limit, with the seen-set partly merged. Its second page has the same links again.
 void make_large(Sample& sample) {
   run_to_end(sample, crawl_arguments("crawl", {"scope.exclude=/x/", "scope.max_pages=1"},
@@ -141,6 +149,7 @@ void write_samples(const fs::path& weft, const fs::path& folder) {
   write_sample(weft, folder, "recrawled", make_recrawled);
   write_sample(weft, folder, "killed_recrawl", make_killed_recrawl);
   write_sample(weft, folder, "archived", make_archived);
+  write_sample(weft, folder, "revisited", make_revisited);
   write_sample(weft, folder, "large", make_large);
   write_sample(weft, folder, "cluster", make_cluster);
 }

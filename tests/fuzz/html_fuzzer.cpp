@@ -38,7 +38,7 @@ void check(const Content& content) {
   }
   for (const Meta& meta : content.meta) check_text(meta.content.value_or(""));
   for (const Heading& heading : content.headings) check_text(heading.text);
-  for (const std::string_view url : content.requisites) check_url(url);
+  for (const Requisite& requisite : content.requisites) check_url(requisite.url);
 }
 
 void check_main_content(const Page& page) {

@@ -4,6 +4,7 @@
 
 #include "parser/content_coding.hpp"
 #include "parser/css.hpp"
+#include "parser/javascript.hpp"
 #include "parser/sitemap.hpp"
 
 namespace weft {
@@ -40,6 +41,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const auto sitemap = checked_sitemap("<urlset><url><loc>/first</loc></url><url><loc>" + std::string(input));
   assert(sitemap && sitemap->pages.at(0) == "https://a.test/first");
   for (const char* coding : {"gzip", "deflate", "br", "zstd"}) check_decoding(input, coding);
-  for (const std::string& reference : css_references(input)) assert(!reference.empty());
+  for (const CssReference& reference : css_references(input)) assert(!reference.text.empty());
+  for (const std::string& specifier : script_references(input).imports) assert(!specifier.empty());
   return 0;
 }

@@ -85,7 +85,7 @@ TEST(Access, SecretsReachTheirServerAndNoRecord) {
   std::string archived;
   for (int i = 0; i < 2; ++i) {
     const Response response = client.fetch(request);
-    archived.append(response.wire_request).append(response.wire_response.view());
+    archived.append(response.wire_request).append(response.wire_head);
   }
   client.fetch(other.url());
 

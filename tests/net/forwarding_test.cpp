@@ -120,14 +120,14 @@ TEST_F(ScriptedProxy, ItsOwnPagesDoNotPassForTheSites) {
   denied.keep_wire = true;
   const Response first = client.fetch(denied);
   EXPECT_EQ(text_of(first), "failed: the proxy answered 403 in place of the site");
-  EXPECT_TRUE(first.wire_response.empty());
+  EXPECT_TRUE(first.wire_head.empty());
   EXPECT_EQ(client.fetch("http://a.test/busy").status, 503);
 
   // Once the site has answered, a rule against one URL must not cost the others.
   const Response later = client.fetch(denied);
   EXPECT_EQ(later.status, 403);
   EXPECT_EQ(text_of(later), "");
-  EXPECT_EQ(later.wire_response.view().find("hunter2"), std::string::npos);
+  EXPECT_EQ((later.wire_head + std::string(later.body.view())).find("hunter2"), std::string::npos);
   EXPECT_EQ(client.fetch("http://a.test/down").failure, Failure::proxy_refused);
   EXPECT_EQ(client.fetch("http://a.test/standard").failure, Failure::proxy_refused);
   EXPECT_EQ(client.fetch("http://a.test/login").error, "the proxy wants another user name or password");

@@ -134,8 +134,8 @@ TEST_F(Http2, HeadersCookiesAndWireBytesAreAsInHttp1) {
   EXPECT_EQ(response.location, nginx.url("/echo"));
   EXPECT_EQ(response.robots_tag, "none");
   EXPECT_TRUE(response.wire_request.starts_with("GET /go HTTP/1.1\r\nHost: 127.0.0.1:"));
-  EXPECT_TRUE(response.wire_response.view().starts_with("HTTP/1.1 302 \r\n"));
-  EXPECT_EQ(response.wire_response.view().substr(response.wire_head_bytes), response.body.view());
+  EXPECT_TRUE(response.wire_head.starts_with("HTTP/1.1 302 \r\n"));
+  EXPECT_TRUE(response.wire_head.ends_with("\r\n\r\n"));
 
   Request conditional = get(nginx.url("/large"));
   conditional.if_none_match = client.fetch(conditional).etag;

@@ -12,8 +12,7 @@ struct Reading {
   auto essence() const {
     const Response& r = response;
     return std::tuple(reusable, r.failure, r.error, r.status, r.content_type, r.content_encoding, r.location,
-                      r.etag, r.body.view(), r.body_capped, r.body_declined, r.wire_response.view(),
-                      r.wire_head_bytes);
+                      r.etag, r.body.view(), r.body_capped, r.body_declined, r.wire_head);
   }
   bool operator==(const Reading& other) const { return essence() == other.essence(); }
 

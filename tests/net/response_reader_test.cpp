@@ -148,12 +148,12 @@ TEST(ResponseReader, DoesNotAllocateOnTheWordOfContentLength) {
             1 << 20);
 }
 
-TEST(ResponseReader, KeepsTheFinalResponseAsItCame) {
+TEST(ResponseReader, KeepsTheFinalHeadAsItCame) {
   const std::string head = "HTTP/1.1 200\nTransfer-Encoding : chunked\n\n";
   const std::string body = "4;x\r\npage\r\n0\r\nA: b\r\n\r\n";
   const Response response = read("HTTP/1.1 103 Hints\r\n\r\n" + head + body).response;
-  EXPECT_EQ(response.wire_response.view(), head + body);
-  EXPECT_EQ(response.wire_head_bytes, head.size());
+  EXPECT_EQ(response.wire_head, head);
+  EXPECT_EQ(response.body.view(), "page");
 }
 
 TEST(ResponseReader, CollectsTheFieldsThatACrawlNeeds) {

@@ -16,7 +16,20 @@ TEST(Css, FindsReferencesAndNothingElse) {
       {R"css(@namespace svg url(http://a.test/ns);a{b:url(c d);e:url(f)})css", {"f"}},
       {"@import 'cut\n;@import 'a\\\r\nb';a{b:url(c", {"ab", "c"}},
   };
-  for (const auto& [css, references] : cases) EXPECT_EQ(css_references(css), references) << css;
+  for (const auto& [css, references] : cases) {
+    std::vector<std::string> found;
+    for (const CssReference& reference : css_references(css)) found.push_back(reference.text);
+    EXPECT_EQ(found, references) << css;
+  }
+}
+
+TEST(Css, TellsStyleSheetsAndFontsFromImages) {
+  using enum Destination;
+  std::vector<Destination> found;
+  for (const CssReference& reference :
+       css_references("@import url(a);@import 'b';@font-face{font-family:f;src:url(c)}p{background:url(d)}"))
+    found.push_back(reference.destination);
+  EXPECT_EQ(found, (std::vector{style, style, other, image}));
 }
 
 }  // namespace

@@ -154,6 +154,12 @@ TEST_P(BothEngines, KeepsHeadingsAndJsonLd) {
   EXPECT_EQ(page.content.json_ld, std::vector{R"({"a": "&amp;  <b>"})"sv});
 }
 
+Strings requisite_urls(const Content& content) {
+  Strings urls;
+  for (const Requisite& requisite : content.requisites) urls.emplace_back(requisite.url);
+  return urls;
+}
+
 TEST_P(BothEngines, FindsRequisitesOnlyWhenAsked) {
   const std::string_view html =
       R"html(<link rel=stylesheet href=/1><link rel="shortcut icon" href=/2><link rel=next href=/n>
@@ -164,8 +170,27 @@ TEST_P(BothEngines, FindsRequisitesOnlyWhenAsked) {
   const auto page = parse(html, {.requisites = true});
   Strings expected;
   for (int number = 1; number <= 14; ++number) expected.push_back("http://a.test/" + std::to_string(number));
-  EXPECT_EQ(Strings(page.content.requisites.begin(), page.content.requisites.end()), expected);
+  EXPECT_EQ(requisite_urls(page.content), expected);
   EXPECT_TRUE(parse(html).content.requisites.empty());
+}
+
+TEST_P(BothEngines, FindsWhatScriptsImportMapsAndInlineFramesName) {
+  const std::string_view html = R"html(<base href=/b/><link rel=manifest href=1>
+    <link rel=preload as=image imagesrcset="2 1x, 3 2x"><svg><use href="4#icon"/><use href="#own"/>
+    <filter><feImage href=5 /></filter></svg><iframe data-src=6></iframe>
+    <iframe srcdoc="<img src=7><iframe srcdoc='<video src=8></video>'></iframe><iframe src=9></iframe>"></iframe>
+    <script type=module>import a from "lib/11"; import "unmapped"; import("./12")</script>
+    <script type=importmap>{"imports": {"lib/": "./", "ten": "./10"}}</script>
+    <script type=text/template>import "./no"</script>)html";
+  Strings expected;
+  for (int number = 1; number <= 12; ++number)
+    expected.push_back("http://a.test/b/" + std::to_string(number));
+  const auto page = parse(html, {.requisites = true, .media = true, .whole_page = true});
+  EXPECT_EQ(requisite_urls(page.content), expected);
+  EXPECT_EQ(page.content.requisites.front().destination, Destination::manifest);
+  EXPECT_EQ(page.content.requisites.back().destination, Destination::script);
+  expected.resize(5);
+  EXPECT_EQ(requisite_urls(parse(html, {.requisites = true}).content), expected);
 }
 
 TEST_P(BothEngines, KeepsNothingFromThePageBefore) {

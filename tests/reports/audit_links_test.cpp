@@ -136,7 +136,7 @@ TEST_F(AuditLinks, IdsOutliveARecrawlAReparseAndARebuild) {
   server.on("/", [&](Exchange& exchange) {
     exchange.reply(exchange.request().header("If-None-Match") ? failure(304) : home);
   });
-  crawl({a(), "--warc"});
+  crawl({a()}, {"store.warc=true"});
   EXPECT_EQ(found("broken", {"url"}), Strings{}) << "they are not stored without scope.check_links";
   const std::string old = directory / "old";
   for (const Strings& command :

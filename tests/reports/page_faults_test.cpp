@@ -87,8 +87,11 @@ TEST_F(PageFaults, MixedContentIsWhatASecurePageLoadsOverHttp) {
   const Content content{
       .links = {{"http://b.test/page"}, {.url = "http://b.test/frame", .tag = LinkTag::iframe}},
       .images = {{"http://b.test/i.png"}, {.url = "http://b.test/og.png", .from_meta = true}},
-      .requisites = {"http://b.test/i.png", "http://b.test/og.png", "http://b.test/s.js",
-                     "https://b.test/t.js", "http://localhost/dev.js"},
+      .requisites = {{"http://b.test/i.png"},
+                     {"http://b.test/og.png"},
+                     {"http://b.test/s.js"},
+                     {"https://b.test/t.js"},
+                     {"http://localhost/dev.js"}},
       .media = {{"http://b.test/v.mp4"}}};
   page("https://a.test/", content);
   page("/plain", content);

@@ -15,7 +15,7 @@ TEST_F(Report, BrokenLinksNameEveryReferrer) {
                        {url("/big")}}});
   page("/b", {.links = {{url("/%3404"), "three"}, {url("http://b.test/"), "four"}},
               .images = {{url("/404"), "five"}},
-              .requisites = {url("/404")}});
+              .requisites = {{url("/404")}}});
   sitemap("/map", {"/404"});
   redirect("/moved", "/404");
   page("/big").outcome = Outcome::too_large;

@@ -27,7 +27,7 @@ class ArchiveScanTest : public testing::Test {
     Response response{.started_at = wall_now(), .status = 200, .content_type = "text/html; charset=utf-8"};
     response.body.append(body);
     response.wire_request = "GET / HTTP/1.1\r\n\r\n";
-    response.wire_response.append("HTTP/1.1 200 OK\r\nContent-Type: text/html; charset=utf-8\r\n\r\n" + body);
+    response.wire_head = "HTTP/1.1 200 OK\r\nContent-Type: text/html; charset=utf-8\r\n\r\n";
     return recorder.capture(url, response, {});
   }
 

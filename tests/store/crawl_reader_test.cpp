@@ -26,7 +26,7 @@ Page full_page() {
   page.content.images = {{"https://a.test/i.png", "", "T", 0, std::nullopt}, {.url = "https://a.test/j"}};
   page.content.headings = {{2, "Heading"}};
   page.content.json_ld = {"{}"};
-  page.content.requisites = {"https://a.test/s.css"};
+  page.content.requisites = {{"https://a.test/s.css", Destination::style}};
   return page;
 }
 

@@ -37,6 +37,7 @@ Page page_with_every_field() {
           .dropped_text_hash = 11,
           .history = "history",
           .lastmods = "lastmods",
+          .embedding = "embedding",
           .content = {.title = "title",
                       .description = "description",
                       .keywords = "keywords",
@@ -51,7 +52,7 @@ Page page_with_every_field() {
                       .images = {{"http://a.test/i", "alt", "image", 9, 10, true}},
                       .headings = {{2, "heading"}},
                       .json_ld = {"{}"},
-                      .requisites = {"http://a.test/r"},
+                      .requisites = {{"http://a.test/r", Destination::frame}},
                       .outline = "outline",
                       .items = {{"rule", {{"tags", true, {"a", ""}}, {"price"}}}},
                       .media = {{"http://a.test/v", MediaTag::track}},
@@ -60,7 +61,8 @@ Page page_with_every_field() {
                                        .ids = {"id"},
                                        .fragments = {{0, "fragment"}},
                                        .languages = {{0, "de"}},
-                                       .malformed = {{"htp://a", "problem", "a", "text"}}}},
+                                       .malformed = {{"htp://a", "problem", "a", "text"}}},
+                      .import_map = "map"},
           .unknown_fields = "\x7F\x01x"};
 }
 

@@ -31,7 +31,7 @@ struct Exchange {
   void feed(std::string_view bytes) {
     reader.allow_reserving(share.reservable_bytes());
     reader.feed(bytes);
-    share.set(response.body.capacity() + response.wire_response.capacity());
+    share.set(response.body.capacity());
   }
 
   // The wait is not the server's fault, so its length is added to the deadline.

@@ -21,8 +21,10 @@ RequestHead::RequestHead(const Request& request, std::string_view user_agent,
     : url_(request.url), method_(request.method), body_(request.body) {
   fields_.reserve(6 + access.size());
   set("User-Agent", user_agent);
-  set("Accept", "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8");
-  set("Accept-Encoding", "gzip, deflate, br, zstd");
+  set("Accept", request.accept);
+  // An archive holds bodies in their content codings, and these two are all that ReplayWeb.page can undo.
+  set("Accept-Encoding", request.keep_wire ? "gzip, br" : "gzip, deflate, br, zstd");
+  if (!request.referer.empty()) set("Referer", request.referer);
   if (!request.if_none_match.empty()) set("If-None-Match", request.if_none_match);
   if (!request.if_modified_since.empty()) set("If-Modified-Since", request.if_modified_since);
   std::string_view browsers_cookies;

@@ -27,7 +27,7 @@ void ResponseReader::feed(std::string_view bytes) {
 
 // The room is a byte larger than the rest of the body, so that a server that sends too much is noticed.
 std::span<char> ResponseReader::room() {
-  if (state_ != State::body || !head_.body_bytes || response_.body_declined || request_.keep_wire) return {};
+  if (state_ != State::body || !head_.body_bytes || response_.body_declined) return {};
   Buffer& body = response_.body;
   const uint64_t wanted = std::min<uint64_t>(*head_.body_bytes, request_.max_body_bytes) - body.size() + 1;
   const size_t size = std::min<uint64_t>(wanted, body.capacity() - body.size());
@@ -95,10 +95,7 @@ void ResponseReader::accept_head(std::string_view text) {
   if (head_.status == 101) return fail({Failure::protocol, "the server switched protocols unasked"});
   if (head_.interim()) return;
   if (request_.method == "HEAD") head_.body_bytes = 0;
-  if (request_.keep_wire) {
-    response_.wire_response.append(text);
-    response_.wire_head_bytes = text.size();
-  }
+  if (request_.keep_wire) response_.wire_head = text;
   begin_body();
 }
 
@@ -118,7 +115,7 @@ void ResponseReader::begin_body() {
 void ResponseReader::read_plain(std::string_view& bytes) {
   const std::string_view data = bytes.substr(0, head_.body_bytes ? *head_.body_bytes - data_bytes_ : npos);
   bytes.remove_prefix(data.size());
-  store(data, data);
+  store(data);
   if (!done() && data_bytes_ == head_.body_bytes) complete();
 }
 
@@ -129,20 +126,19 @@ void ResponseReader::read_chunk(std::string_view& bytes) {
   const std::string_view offered = bytes.substr(0, allowance + 1);
   std::string_view rest = offered;
   const std::string_view data = chunks_.next(rest);
-  const std::string_view wire = offered.substr(0, offered.size() - rest.size());
-  bytes.remove_prefix(wire.size());
-  framing_bytes_ += wire.size() - data.size();
-  store(wire, data);
+  const size_t framing_bytes = offered.size() - rest.size() - data.size();
+  bytes.remove_prefix(framing_bytes + data.size());
+  framing_bytes_ += framing_bytes;
+  store(data);
   if (done()) return;
-  if (chunks_.failed() || wire.size() - data.size() > allowance) {
+  if (chunks_.failed() || framing_bytes > allowance) {
     fail({Failure::protocol, "the chunk framing is malformed"});
   } else if (chunks_.finished()) {
     complete();
   }
 }
 
-// `data` is body content. `wire` is the same bytes as received, with any chunk framing before them.
-void ResponseReader::store(std::string_view wire, std::string_view data) {
+void ResponseReader::store(std::string_view data) {
   data_bytes_ += data.size();
   if (response_.body_declined) {
     if (data_bytes_ > max_drained_bytes) state_ = State::done;
@@ -150,7 +146,6 @@ void ResponseReader::store(std::string_view wire, std::string_view data) {
   }
   const size_t excess = data.size() - std::min(data.size(), request_.max_body_bytes - response_.body.size());
   response_.body.append(data.substr(0, data.size() - excess));
-  if (request_.keep_wire) response_.wire_response.append(wire.substr(0, wire.size() - excess));
   if (excess > 0) {
     response_.body_capped = true;
     state_ = State::done;

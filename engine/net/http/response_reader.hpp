@@ -53,7 +53,7 @@ class ResponseReader {
   void begin_body();
   void read_plain(std::string_view& bytes);
   void read_chunk(std::string_view& bytes);
-  void store(std::string_view wire, std::string_view data);
+  void store(std::string_view data);
   void complete();
 
   const Request& request_;

@@ -35,7 +35,6 @@ void Forwarding::screen(const ResponseHead& head, Response& response) {
         response);
   }
   response.body.clear();
-  response.wire_response.truncate(response.wire_head_bytes);
   response.body_declined = true;
 }
 

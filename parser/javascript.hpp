@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace weft {
+
+// The files that a script names in a way that can be read without running it. None is resolved.
+struct ScriptReferences {
+  std::vector<std::string> imports;  // The specifiers in import "a", import("a") and from "a".
+  std::vector<std::string> assets;   // The references in new URL("a", import.meta.url).
+};
+
+// Takes time in proportion to the script's size, whatever it holds.
+ScriptReferences script_references(std::string_view script);
+
+}  // namespace weft

@@ -1,0 +1,1 @@
+target_link_libraries(archive_tests PRIVATE PkgConfig::libzstd)
