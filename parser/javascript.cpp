@@ -112,7 +112,17 @@ class ScriptScanner {
       add(found_.imports, recent(1));
     } else if (token == "url" && follows({"URL", "(", any_string, ",", "import", ".", "meta", ".", "url"})) {
       add(found_.assets, recent(6));
+    } else if (is_string(recent(1)) && token != "+" && recent(2) != "+" && names_code(recent(1))) {
+      add(found_.mentions, recent(1));
     }
+  }
+
+  static bool names_code(std::string_view literal) {
+    const std::string_view text = literal.substr(1, literal.size() - 2);
+    if (!text.starts_with('/') && !text.starts_with("\\/") && !text.starts_with("http")) return false;
+    const std::string_view path = text.substr(0, text.find('?'));
+    return (path.ends_with(".js") || path.ends_with(".mjs") || path.ends_with(".css")) &&
+           text.find_first_of(" *{<") == npos;
   }
 
   // A reference to a folder is only a base for others. Of escapes, only the one that JSON encoders add is

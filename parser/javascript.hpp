@@ -10,6 +10,8 @@ namespace weft {
 struct ScriptReferences {
   std::vector<std::string> imports;  // The specifiers in import "a", import("a") and from "a".
   std::vector<std::string> assets;   // The references in new URL("a", import.meta.url).
+  // The whole strings that are the URL of a script or a style sheet, from "/" or from the scheme on.
+  std::vector<std::string> mentions;
 };
 
 // Takes time in proportion to the script's size, whatever it holds.

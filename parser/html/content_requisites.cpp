@@ -84,6 +84,13 @@ void ContentBuilder::add_script_requisites(const Url& base) {
         add_made_requisite(module->str(), Destination::script);
     }
     for (const std::string& reference : references.assets) add_made_requisite(reference, Destination::other);
+    // Pages tell their loaders of such files, as WordPress does. Those of other sites are mostly trackers.
+    for (const std::string& reference : references.mentions) {
+      page_.url_bytes += base.str().size();
+      if (page_.url_bytes > limits::url_bytes.most) return;
+      if (const auto file = base.resolve(reference); file && file->view().origin() == base.view().origin())
+        add_made_requisite(file->str(), Destination::other);
+    }
   }
 }
 

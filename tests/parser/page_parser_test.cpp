@@ -181,14 +181,16 @@ TEST_P(BothEngines, FindsWhatScriptsImportMapsAndInlineFramesName) {
     <iframe srcdoc="<img src=7><iframe srcdoc='<video src=8></video>'></iframe><iframe src=9></iframe>"></iframe>
     <script type=module>import a from "lib/11"; import "unmapped"; import("./12")</script>
     <script type=importmap>{"imports": {"lib/": "./", "ten": "./10"}}</script>
+    <script>load({"js": "http:\/\/a.test\/b\/13.js", a: "/no" + ".js", b: cdn + "/no.js", c: "//b.test/no.js"})</script>
     <script type=text/template>import "./no"</script>)html";
   Strings expected;
   for (int number = 1; number <= 12; ++number)
     expected.push_back("http://a.test/b/" + std::to_string(number));
+  expected.emplace_back("http://a.test/b/13.js");
   const auto page = parse(html, {.requisites = true, .media = true, .whole_page = true});
   EXPECT_EQ(requisite_urls(page.content), expected);
   EXPECT_EQ(page.content.requisites.front().destination, Destination::manifest);
-  EXPECT_EQ(page.content.requisites.back().destination, Destination::script);
+  EXPECT_EQ(page.content.requisites.at(11).destination, Destination::script);
   expected.resize(5);
   EXPECT_EQ(requisite_urls(parse(html, {.requisites = true}).content), expected);
 }
