@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Measures what long lists cost: see docs/performance.md.
+# Measures what large inputs cost: see docs/performance.md.
 #
-#   bench/large_inputs.sh seeds|block|patterns [COUNT]
+#   bench/large_inputs.sh seeds|block|patterns|wacz [COUNT]
 #
 # WEFT names the binary. The script runs in a network namespace that has only loopback, so no request leaves
 # the machine. It needs unshare, ip, python3 and GNU time.
@@ -78,7 +78,16 @@ patterns() {
   done
 }
 
+# WACZ names a place to keep the file.
+wacz() {
+  local file=${WACZ:-$scratch/crawl.wacz}
+  measure "crawl --warc" crawl http://heavy.test/ -o "$crawl" --delay 0 --warc --max-pages "${1:-200000}" \
+    --set scope.cut_traps=false "${local_web[@]}"
+  measure "export --wacz" export "$crawl" --wacz "$file"
+  du --apparent-size --human-readable "$file"
+}
+
 case ${1:-} in
-  seeds | block | patterns) "$@" ;;
-  *) echo "usage: $0 seeds|block|patterns [COUNT]" >&2 && exit 2 ;;
+  seeds | block | patterns | wacz) "$@" ;;
+  *) echo "usage: $0 seeds|block|patterns|wacz [COUNT]" >&2 && exit 2 ;;
 esac

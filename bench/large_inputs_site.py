@@ -3,8 +3,10 @@
 It writes the time of its first request to the file that its argument names.
 """
 
+import base64
 import http.server
 import itertools
+import os
 import pathlib
 import socket
 import sys
@@ -32,9 +34,11 @@ class Site(http.server.BaseHTTPRequestHandler):
     def do_GET(self) -> None:
         if not first_request.exists():
             first_request.write_text(f"{time.time()}\n")
-        links = 1000 if self.headers["Host"] == "links.test" else 0
-        numbers = itertools.islice(link_numbers, links)
+        host = self.headers["Host"]
+        numbers = itertools.islice(link_numbers, {"links.test": 1000, "heavy.test": 2}.get(host, 0))
         body = "".join(f'<a href="/topic-{n % 997}/an-article-{n}.html">More</a>' for n in numbers).encode()
+        if host == "heavy.test":  # Its pages hardly compress.
+            body += b"<p>" + self.path.encode() * 50 + b"<!--" + base64.b64encode(os.urandom(24_000)) + b"-->"
         self.send_response(404 if self.path.endswith((".txt", ".xml")) else 200)
         self.send_header("Content-Type", "text/html")
         self.send_header("Content-Length", str(len(body)))

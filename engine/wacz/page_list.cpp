@@ -11,6 +11,10 @@
 namespace weft::wacz {
 namespace {
 
+// ReplayWeb.page reads all of pages.jsonl before it shows anything.
+constexpr uint64_t most_first_list_pages = 10'000;
+constexpr uint64_t most_first_list_bytes = 128 << 20;
+
 // A linked picture or download is in the index, but is no page.
 bool belongs_in_page_list(const Record& record) {
   const Page& page = record.page;
@@ -22,6 +26,11 @@ bool belongs_in_page_list(const Record& record) {
 // A replay at this time shows the page as it last worked, with its requisites as they were then.
 WallTime replay_time(const Page& page) {
   return page.change == Change::unreachable ? page.archived_at : page.fetched_at;
+}
+
+std::string header_line(std::string_view id, std::string_view title) {
+  return fmt::format(R"({{"format":"json-pages-1.0","id":"{}","title":"{}","hasText":true}})", id, title) +
+         '\n';
 }
 
 std::string page_line(const Page& page) {
@@ -38,9 +47,9 @@ std::string page_line(const Page& page) {
 }  // namespace
 
 PageList write_page_list(Shards shards, CaptureTable& captures, Package& package) {
-  Package::Part file(package, "pages/pages.jsonl");
-  file.write(R"({"format":"json-pages-1.0","id":"pages","title":"All Pages","hasText":true})"
-             "\n");
+  Package::Part first(package, "pages/pages.jsonl");
+  Package::Part rest(package, "pages/extraPages.jsonl");
+  first.write(header_line("pages", "All Pages"));
   PageList list;
   int main_depth = INT_MAX;
   const Selection everything;
@@ -50,13 +59,17 @@ PageList write_page_list(Shards shards, CaptureTable& captures, Package& package
     const bool is_archived = captures.has_response(without_route(page.url), to_rfc3339(page.archived_at));
     ++(is_archived ? list.listed : list.left_out);
     if (!is_archived) return;
-    file.write(page_line(page));
+    Package::Part& part =
+        list.listed <= most_first_list_pages && first.size() < most_first_list_bytes ? first : rest;
+    if (part.size() == 0) part.write(header_line("extra-pages", "Extra Pages"));
+    part.write(page_line(page));
     if (page.depth >= main_depth) return;
     main_depth = page.depth;
     list.main_url = page.url;
     list.main_date = replay_time(page);
   });
-  file.close();
+  first.close();
+  rest.close();
   return list;
 }
 

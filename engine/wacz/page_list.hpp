@@ -13,7 +13,8 @@ struct PageList {
   WallTime main_date;
 };
 
-// Writes pages/pages.jsonl: each page that answered 2xx at its latest visit, with its title and text.
+// Writes the `pages` folder, which lists each page that answered 2xx at its latest visit, with its title and
+// text.
 PageList write_page_list(Shards shards, CaptureTable& captures, Package& package);
 
 }  // namespace weft::wacz

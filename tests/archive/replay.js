@@ -28,8 +28,9 @@ function serve(request, response) {
   const [file, type] = files.get(request.url.split("?")[0]) ?? [];
   if (!file) return response.writeHead(404).end();
   const { size } = statSync(file);
-  const [range, first, last] = request.headers.range?.match(/(\d+)-(\d*)/) ?? [];
-  const [start, end] = [Number(first ?? 0), Math.min(Number(last || size), size - 1)];
+  const [range, first, last] = request.headers.range?.match(/(\d*)-(\d*)/) ?? [];
+  const start = first === "" ? Math.max(size - Number(last), 0) : Number(first ?? 0);
+  const end = first && last ? Math.min(Number(last), size - 1) : size - 1;
   response.writeHead(range ? 206 : 200, {
     "Content-Type": type,
     "Content-Length": end - start + 1,
