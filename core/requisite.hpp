@@ -16,6 +16,8 @@ inline constexpr size_t destinations = static_cast<size_t>(Destination::manifest
 struct Requisite {
   std::string_view url;
   Destination destination = Destination::other;
+  // Only a script decides whether it is loaded, so it is no fault of the page if it is missing.
+  bool is_guess = false;
   bool operator==(const Requisite&) const = default;
 };
 

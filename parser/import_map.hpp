@@ -9,7 +9,7 @@
 namespace weft {
 
 // What a page's <script type=importmap> elements make of the names that its modules import (HTML Standard
-// 8.1.5). A module is fetched once for all pages, so the entries of scopes count as if they held everywhere.
+// 8.1.5).
 class ImportMap {
  public:
   ImportMap() = default;
@@ -29,9 +29,12 @@ class ImportMap {
   std::string encode() const;
 
  private:
-  void add_entry(std::string_view specifier, std::string_view address, const Url& base);
+  using Entries = std::map<std::string, std::string, std::less<>>;
 
-  std::map<std::string, std::string, std::less<>> entries_;
+  void add_entry(const std::string& scope, std::string_view specifier, std::string_view address,
+                 const Url& base);
+
+  std::map<std::string, Entries> scopes_;  // The entries that hold everywhere have the empty scope.
   std::vector<std::string> modules_;
   size_t bytes_ = 0;
 };

@@ -11,7 +11,8 @@ namespace {
 // expressions.
 class ScriptScanner {
  public:
-  explicit ScriptScanner(std::string_view script) : rest_(script) {}
+  explicit ScriptScanner(std::string_view script)
+      : rest_(script), is_by_vite_(script.find("__vite__mapDeps") != npos) {}
 
   ScriptReferences scan() && {
     while (!rest_.empty()) {
@@ -109,12 +110,26 @@ class ScriptScanner {
     if (follows({"import", any_string}) || (follows({"from", any_string}) && token.front() != '`')) {
       add(found_.imports, token);
     } else if ((token == ")" || token == ",") && follows({"import", "(", any_string, token})) {
-      add(found_.imports, recent(1));
+      add(found_.lazy_imports, recent(1));
     } else if (token == "url" && follows({"URL", "(", any_string, ",", "import", ".", "meta", ".", "url"})) {
       add(found_.assets, recent(6));
+    } else if ((token == ")" || token == ",") && is_string(recent(1)) &&
+               (in_import_scripts_ && recent(2) != "+")) {
+      add(found_.assets, recent(1));
+    } else if (is_by_vite_ && is_string(token) && token.substr(0, token.size() - 1).ends_with(".css")) {
+      add_vite_style(token);
     } else if (is_string(recent(1)) && token != "+" && recent(2) != "+" && names_code(recent(1))) {
       add(found_.mentions, recent(1));
     }
+    if (token == "(" || token == ")") in_import_scripts_ = token == "(" && recent(1) == "importScripts";
+  }
+
+  // Unless it starts with a dot, the name is relative to a root that only the running script knows. But the
+  // file lies in the bundle's own folder.
+  void add_vite_style(std::string_view literal) {
+    const std::string_view name = literal.substr(1, literal.size() - 2);
+    if (name.find('/') != npos)
+      found_.assets.emplace_back(name.starts_with('.') ? name : name.substr(name.rfind('/') + 1));
   }
 
   static bool names_code(std::string_view literal) {
@@ -138,8 +153,10 @@ class ScriptScanner {
   }
 
   std::string_view rest_;
+  const bool is_by_vite_;
   std::array<std::string_view, 16> recent_;  // A ring of the latest tokens.
   size_t count_ = 0;
+  bool in_import_scripts_ = false;
   std::vector<bool> braces_;  // For each open brace, whether it began a substitution in a template.
   ScriptReferences found_;
 };

@@ -32,8 +32,11 @@ void RequisiteFinder::read_script(std::string_view body, const Url& url, std::st
   for (const std::string& specifier : references.imports) {
     if (!is_full()) add(map.resolve(specifier, url), Destination::script);
   }
+  for (const std::string& specifier : references.lazy_imports) {
+    if (!is_full()) add(map.resolve(specifier, url), Destination::script, true);
+  }
   for (const std::string& reference : references.assets) {
-    if (!is_full()) add(url.resolve(reference), Destination::other);
+    if (!is_full()) add(url.resolve(reference), Destination::other, true);
   }
 }
 
@@ -49,10 +52,10 @@ void RequisiteFinder::read_manifest(std::string_view body, const Url& url) {
   }
 }
 
-void RequisiteFinder::add(const std::optional<Url>& url, Destination destination) {
+void RequisiteFinder::add(const std::optional<Url>& url, Destination destination, bool is_guess) {
   if (!url) return;
   url_bytes_ += url->str().size();
-  if (!is_full()) found_->push_back({urls_.emplace_back(url->str()), destination});
+  if (!is_full()) found_->push_back({urls_.emplace_back(url->str()), destination, is_guess});
 }
 
 // Short references to a long URL could otherwise fill memory.

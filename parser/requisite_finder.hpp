@@ -19,7 +19,7 @@ class RequisiteFinder {
  private:
   void read_script(std::string_view body, const Url& url, std::string_view import_map);
   void read_manifest(std::string_view body, const Url& url);
-  void add(const std::optional<Url>& url, Destination destination);
+  void add(const std::optional<Url>& url, Destination destination, bool is_guess = false);
   bool is_full() const;
 
   const bool reads_scripts_;

@@ -28,7 +28,9 @@ std::map<std::string_view, std::string_view> insecure_loads_of(const Content& co
   const auto note = [&](std::string_view url, std::string_view tag) {
     if (is_insecure(url)) loads[url] = tag;
   };
-  for (const Requisite& requisite : content.requisites) note(requisite.url, "requisite");
+  for (const Requisite& requisite : content.requisites) {
+    if (!requisite.is_guess) note(requisite.url, "requisite");
+  }
   // An og:image is among the requisites, but is for other sites to show.
   for (const Image& image : content.images) {
     if (image.from_meta) loads.erase(image.url);

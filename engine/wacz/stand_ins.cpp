@@ -13,12 +13,20 @@ constexpr size_t most_stand_in_bytes = 64 << 20;
 
 }  // namespace
 
-StandIns::StandIns(Package& package) : file_(package, "archive/" + std::string(stand_ins_name)) {}
+StandIns::StandIns(Package& package) : file_(package, "archive/" + std::string(stand_ins_name)) {
+  digests_.execute("CREATE TABLE digests (coded TEXT PRIMARY KEY, decoded TEXT) WITHOUT ROWID");
+  put_digest_ = digests_.prepare("REPLACE INTO digests VALUES (?, ?)");
+  get_digest_ = digests_.prepare("SELECT decoded FROM digests WHERE coded = ?");
+}
 
 std::optional<PlacedCapture> StandIns::replace(const warc::Member& member) {
-  if (member.type() == "response") return replace_response(member);
-  return member.block.empty() ? std::nullopt
-                              : std::optional(add(member, "", member.field("WARC-Payload-Digest")));
+  return member.type() == "response" ? replace_response(member) : replace_revisit(member);
+}
+
+std::optional<PlacedCapture> StandIns::replace_revisit(const warc::Member& member) {
+  const std::string_view digest = member.field("WARC-Payload-Digest");
+  if (get_digest_->with(digest).next()) return add(member, "", get_digest_->bytes(0));
+  return member.block.empty() ? std::nullopt : std::optional(add(member, "", digest));
 }
 
 std::optional<PlacedCapture> StandIns::replace_response(const warc::Member& member) {
@@ -31,7 +39,9 @@ std::optional<PlacedCapture> StandIns::replace_response(const warc::Member& memb
     return std::nullopt;
   const std::string plain_head =
       warc::with_fields_set_aside(head, "content-encoding content-length transfer-encoding");
-  return add(member, plain_head + std::string(body.bytes), warc::digest_of(body.bytes));
+  const std::string digest = warc::digest_of(body.bytes);
+  put_digest_->run(member.field("WARC-Payload-Digest"), digest);
+  return add(member, plain_head + std::string(body.bytes), digest);
 }
 
 PlacedCapture StandIns::add(const warc::Member& member, std::string_view block,

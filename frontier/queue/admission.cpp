@@ -170,7 +170,9 @@ void Admission::consider(Candidate& candidate, const LinkBatch& batch) {
   if (last_restored_ && batch.offer == Offer::stored_link &&
       (state.record == 0 || state.record > *last_restored_))
     weighed.offer = Offer::link;
-  const Action action = decide(state, weighed, rules_.settings().max_depth.has_value());
+  Action action = decide(state, weighed, rules_.settings().max_depth.has_value());
+  const bool embeds = is_newly_embedded(candidate, batch);
+  if (embeds && is_foreign) action = Action::forward;
   if (action != Action::readmit) state.depth = sighting.depth;
   switch (action) {
     case Action::ignore: break;
@@ -201,8 +203,9 @@ void Admission::consider(Candidate& candidate, const LinkBatch& batch) {
       store_.put(candidate.key, state.pack());
       // Every shard is given the seeds, so the owner of a seed knows of it already.
       if (!provenance.parent.empty()) for_peers_.push_back(std::move(candidate));
-      break;
+      return;
   }
+  if (embeds && action != Action::admit && action != Action::readmit) embed_late(candidate.key, provenance);
 }
 
 void Admission::queue_or_skip(Candidate& candidate, const LinkBatch& batch, UrlState state,
@@ -312,6 +315,10 @@ bool Admission::is_due(const QueueEntry& entry, const Provenance& provenance,
     nearer->depth = state.depth;
     nearer->parent = store_.txn().get(Table::nearer, nearer_key(key)).value_or(provenance.parent);
   }
+  if (auto embedding = late_embedding(key); embedding && provenance.embedding.nesting == 0) {
+    if (!nearer) nearer = provenance;
+    nearer->embedding = std::move(*embedding);
+  }
   return true;
 }
 
@@ -373,15 +380,19 @@ void Admission::close(const FetchJob& job, RecordId id, const Tally& tally) {
   make_current(url, job.provenance->depth, id, tally, std::exchange(state.record, id));
   store_.put(key, state.pack());
   count_out(job);
+  settle_shorter_path(key, state, job.provenance->depth);
+  settle_late_embedding(key);
+  admit_pending();
+}
 
-  // A shorter path may have been noted while the URL was queued. Without a depth limit, only a seed has one.
+// A shorter path may have been noted while the URL was queued. Without a depth limit, only a seed has one.
+void Admission::settle_shorter_path(const Fingerprint& key, const UrlState& state, uint16_t fetched_depth) {
   if (!rules_.settings().max_depth && state.depth != 0) return;
   const auto noted = store_.txn().get(Table::nearer, nearer_key(key));
   if (!noted) return;
   const std::string parent(*noted);
   store_.txn().erase(Table::nearer, nearer_key(key));
-  if (state.depth < job.provenance->depth) move_nearer(key, state, parent);
-  admit_pending();
+  if (state.depth < fetched_depth) move_nearer(key, state, parent);
 }
 
 }  // namespace weft

@@ -44,7 +44,7 @@ class Admission {
   void restore_charge(UrlView url);
 
   // Whether a queue entry still stands for a fetch. If its URL has been met by a shorter path than
-  // `provenance` since it was queued, `nearer` is set to that path.
+  // `provenance` since it was queued, or as part of a page, `nearer` is set to a provenance that says so.
   bool is_due(const QueueEntry& entry, const Provenance& provenance, std::optional<Provenance>& nearer);
   // The URL's current record, or 0 if it has none.
   RecordId record_of(std::string_view url, Purpose purpose);
@@ -91,6 +91,13 @@ class Admission {
   void count_out(const FetchJob& job);
   void join_line(const LinkBatch& batch);
   void make_current(UrlView url, uint16_t depth, RecordId id, const Tally& tally, RecordId previous);
+  void settle_shorter_path(const Fingerprint& key, const UrlState& state, uint16_t fetched_depth);
+
+  bool is_newly_embedded(const Candidate& candidate, const LinkBatch& batch);
+  void embed_late(const Fingerprint& key, const Provenance& provenance);
+  std::optional<Embedding> late_embedding(const Fingerprint& key);
+  void settle_late_embedding(const Fingerprint& key);
+  void embed_record(const Fingerprint& key, const Embedding& embedding);
 
   CrawlStore& store_;
   const CrawlRules& rules_;
@@ -102,7 +109,7 @@ class Admission {
   LinkFilter filter_;
   BlockDecoder decoder_;
 
-  std::deque<LinkBatch> pending_;  // The links of pages that have moved nearer, which move nearer in turn.
+  std::deque<LinkBatch> pending_;  // What follows from the records that have been written again.
   CurrentHost current_;
   // What is to be added to the current host's queue, in its ordinary tier and in its nofollow tier.
   std::vector<QueueEntry> entries_;

@@ -214,6 +214,8 @@ std::optional<FetchJob> Dispatcher::make_job(const std::shared_ptr<const Provena
                .trusted = trusted,
                .visit = visit,
                .charge = adds_page ? Charge::due : Charge::exempt};
+  if (job.purpose == Purpose::link_check && job.provenance->embedding.nesting > 0)
+    job.purpose = Purpose::requisite;
   if (job.purpose == Purpose::link_check) promote_link_check(job);
   return job;
 }

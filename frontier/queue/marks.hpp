@@ -24,6 +24,7 @@ enum class Mark : uint8_t {
   extraction,        // The Extraction of this URL's current record.
   extraction_count,  // One of the ExtractionCounts.
   item,              // A page has given an item with this hash.
+  embedded,          // A page has named this URL as one of its parts.
 };
 
 // A host's marks lie beside its URLs on disk.

@@ -71,7 +71,10 @@ void LinkFilter::remember(const Hash128& hash, uint16_t depth) {
 // `source` is the link that gives the URL, if there is one, and `nofollow` is what its page says.
 void LinkFilter::offer(const HashedUrl& link, Purpose purpose, LinkBatch& batch, const Link* source,
                        bool nofollow) {
-  const auto& [url, hash] = link;
+  // The writer must hear of a part of a page even if it knows the URL as a link.
+  const bool is_part = batch.provenance.embedding.nesting > 0;
+  const std::string_view url = link.url;
+  const Hash128 hash = is_part ? Hash128{~link.hash.high, link.hash.low} : link.hash;
   if (is_recent(hash, batch.provenance.depth)) return;
   if (purpose == Purpose::page) {
     const bool is_in_scope = rules_.scope().covers(UrlView(url));
@@ -82,7 +85,7 @@ void LinkFilter::offer(const HashedUrl& link, Purpose purpose, LinkBatch& batch,
   }
   const uint16_t depth = rules_.settings().max_depth ? batch.provenance.depth : UINT16_MAX;
   const Fingerprint key = rules_.key_of(UrlView(url), purpose);
-  if (known_ == nullptr || !known_->has(key, depth)) {
+  if (is_part || known_ == nullptr || !known_->has(key, depth)) {
     rules_.propose(std::string(url), purpose, key, batch);
     Candidate& candidate = batch.candidates.back();
     if (source != nullptr) judge_link(*source, nofollow, candidate);
@@ -205,8 +208,7 @@ std::optional<LinkBatch> LinkFilter::follow_refresh(const Page& page, const Prov
 }
 
 // Gives a batch for each destination, since the URLs of a batch are all asked for in one way.
-std::vector<LinkBatch> LinkFilter::offer_parts(const Page& page, const Provenance& of_links,
-                                               bool is_outsider) {
+std::vector<LinkBatch> LinkFilter::offer_parts(const Page& page, const Provenance& of_links) {
   const Content& content = page.content;
   const Embedding outer = Embedding::decode(page.embedding);
   std::vector<LinkBatch> batches(destinations, {of_links});
@@ -218,28 +220,25 @@ std::vector<LinkBatch> LinkFilter::offer_parts(const Page& page, const Provenanc
   batch_for(Destination::script).provenance.embedding.import_map =
       outer.destination == Destination::script ? outer.import_map : content.import_map;
 
-  const bool takes_frames =
-      rules_.wants_whole_pages() && !rules_.walking() && outer.nesting < Embedding::usual_nesting;
   const auto offer_frame = [&](std::string_view url) {
-    if (!takes_frames) return;
+    if (outer.nesting >= Embedding::usual_nesting) return;
     // A frame that the crawl would have fetched anyway is a page, with a page's record.
-    const bool is_page = !is_outsider && !(content.nofollow && rules_.obeys_nofollow()) &&
+    const bool is_page = !rules_.walking() && !(content.nofollow && rules_.obeys_nofollow()) &&
                          rules_.wants_as_page(UrlView(url), of_links) && !without_tracking(url);
     offer({url}, is_page ? Purpose::page : Purpose::requisite, batch_for(Destination::frame));
   };
-  for (const auto& [url, destination] : content.requisites) {
-    if (destination == Destination::frame) {
-      offer_frame(url);
-    } else {
-      offer({url}, Purpose::requisite, batch_for(destination));
-    }
+  for (const Requisite& requisite : content.requisites) {
+    if (requisite.destination == Destination::frame)
+      offer_frame(requisite.url);
+    else
+      offer({requisite.url}, Purpose::requisite, batch_for(requisite.destination));
   }
   for (const Media& media : content.media)
     offer({media.url}, Purpose::requisite, batch_for(Destination::other));
   for (const Link& link : content.links) {
-    if (link.tag == LinkTag::iframe || link.tag == LinkTag::frame ||
-        (link.tag == LinkTag::meta && outer.destination == Destination::frame))
-      offer_frame(link.url);
+    const bool is_frame = link.tag == LinkTag::iframe || link.tag == LinkTag::frame ||
+                          (link.tag == LinkTag::meta && outer.destination == Destination::frame);
+    if (is_frame && rules_.wants_whole_pages() && !rules_.walking()) offer_frame(link.url);
   }
   std::erase_if(batches, [](const LinkBatch& batch) { return batch.candidates.empty(); });
   return batches;
@@ -251,7 +250,7 @@ std::vector<LinkBatch> LinkFilter::ordinary_links(const Page& page, const Proven
   const bool is_outsider = page.purpose == Purpose::requisite && !rules_.scope().covers(UrlView(page.url));
   std::vector<LinkBatch> batches;
   if (rules_.settings().requisites || !page.content.requisites.empty() || !page.content.media.empty())
-    batches = offer_parts(page, links.provenance, is_outsider);
+    batches = offer_parts(page, links.provenance);
   if (!is_outsider) offer_links(page, links);
   batches.push_back(std::move(links));
   if (keeps_ranks_) batches.front().endorsements = endorsements_.of_page(page);
@@ -286,7 +285,8 @@ LinkBatch LinkFilter::follow_redirect(const Page& page, const Provenance& proven
   } else if (purpose != Purpose::sitemap && purpose != Purpose::requisite) {
     // What a seed redirects to joins the scope.
     purpose = page.depth == 0 || rules_.scope().covers(target) ? Purpose::page : Purpose::link_check;
-    if (purpose == Purpose::link_check && batch.provenance.embedding.nesting > 0)
+    if (batch.provenance.embedding.nesting > 0 && page.depth > 0 &&
+        !rules_.wants_as_page(target, batch.provenance))
       purpose = Purpose::requisite;
     if (purpose == Purpose::link_check && !rules_.settings().check_links) return {};
   }

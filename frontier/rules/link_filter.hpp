@@ -47,7 +47,7 @@ class LinkFilter {
   void offer_link(const HashedUrl& link, LinkBatch& batch, const Link* source = nullptr,
                   bool nofollow = false);
   void offer_links(const Page& page, LinkBatch& batch);
-  std::vector<LinkBatch> offer_parts(const Page& page, const Provenance& of_links, bool is_outsider);
+  std::vector<LinkBatch> offer_parts(const Page& page, const Provenance& of_links);
   void offer(const HashedUrl& link, Purpose purpose, LinkBatch& batch, const Link* source = nullptr,
              bool nofollow = false);
   Recent& slot_of(const Hash128& hash) { return recent_[(hash.high & 0xFFFF) % recent_.size()]; }

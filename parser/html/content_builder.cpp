@@ -148,8 +148,8 @@ void ContentBuilder::start_element(Element element, const Attributes& attributes
     case Tag::input:
       if (ascii::iequals(attributes[type], "image")) add_requisite(attributes[src], Destination::image);
       break;
-    case Tag::embed: add_requisite(attributes[src], Destination::other); break;
-    case Tag::object: add_requisite(attributes[data], Destination::other); break;
+    case Tag::embed: add_requisite(attributes[src], Destination::frame); break;
+    case Tag::object: add_requisite(attributes[data], Destination::frame); break;
     case Tag::video:
       add_requisite(attributes[poster], Destination::image);
       add_media(MediaTag::video, attributes);

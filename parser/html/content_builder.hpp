@@ -10,6 +10,7 @@
 #include "parser/html/limits.hpp"
 #include "parser/html/outline_builder.hpp"
 #include "parser/html/page_text.hpp"
+#include "parser/import_map.hpp"
 #include "parser/page_parser.hpp"
 
 namespace weft::html {
@@ -115,8 +116,11 @@ class ContentBuilder {
   void add_srcsets(const Attributes& attributes, size_t first_image);
   void add_image(std::string_view reference, size_t first_image);
 
-  void add_requisite(std::string_view reference, Destination destination);
-  void add_made_requisite(std::string_view reference, Destination destination);
+  void add_requisite(std::string_view reference, Destination destination, bool is_guess = false);
+  void add_made_requisite(std::string_view reference, Destination destination, bool is_guess = false);
+  void add_lazy_requisite(const Attributes& attributes, Destination destination);
+  void add_imports(const std::vector<std::string>& specifiers, const ImportMap& map, const Url& base,
+                   bool are_guesses);
   void add_link_requisites(const Attributes& attributes);
   void add_frame_requisites(const Attributes& attributes);
   void add_style_requisites(std::string_view css);

@@ -38,7 +38,9 @@ void ContentBuilder::note_written_references(const Url& base) {
   }
   for (const Image& image : content_->images) check(image.url, "img", image.alt.value_or(""));
   for (const Media& media : content_->media) check(media.url, weft::name(media.tag), {});
-  for (const Requisite& requisite : content_->requisites) check(requisite.url, "requisite", {});
+  for (const Requisite& requisite : content_->requisites) {
+    if (!requisite.is_guess) check(requisite.url, "requisite", {});
+  }
 }
 
 // Follows the links to their new places, once those without a URL have been dropped.

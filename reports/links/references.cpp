@@ -22,7 +22,9 @@ void for_each_reference(const Record& record, const std::function<void(const Ref
   const Content& content = record.page.content;
   // Links and images can be requisites too. These are the ones that are nothing else.
   std::unordered_set<std::string_view> requisites;
-  for (const Requisite& requisite : content.requisites) requisites.insert(requisite.url);
+  for (const Requisite& requisite : content.requisites) {
+    if (!requisite.is_guess) requisites.insert(requisite.url);
+  }
   const auto take_requisite = [&](std::string_view url) {
     return !requisites.empty() && requisites.erase(url) > 0;
   };

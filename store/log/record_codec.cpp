@@ -153,13 +153,17 @@ void take_items(wire::Reader in, std::vector<Item>& items) {
 
 Buffer encode_destinations(const std::vector<Requisite>& requisites) {
   Buffer out;
-  for (const Requisite& requisite : requisites) put_enum(out, requisite.destination);
+  for (const Requisite& requisite : requisites)
+    put_number(out, static_cast<uint64_t>(requisite.destination) << 1 | (requisite.is_guess ? 1 : 0));
   return out;
 }
 
 void take_destinations(wire::Reader in, std::vector<Requisite>& requisites) {
   if (in.done()) return;
-  for (Requisite& requisite : requisites) requisite.destination = in.below<Destination>(destinations);
+  for (Requisite& requisite : requisites) {
+    const auto bits = in.below<uint8_t>(destinations << 1);
+    requisite = {requisite.url, static_cast<Destination>(bits >> 1), (bits & 1) != 0};
+  }
 }
 
 void put_content(Buffer& out, const Content& content, std::string_view url) {

@@ -6,15 +6,15 @@
 // line of output adds the page's "text" and what was "missing". WEFT_SCREENSHOTS names a folder for pictures.
 
 import { once } from "node:events";
-import { createReadStream, existsSync, readFileSync, statSync } from "node:fs";
+import { createReadStream, readFileSync, statSync } from "node:fs";
 import { createServer } from "node:http";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { launchChromium } from "../support/chromium.js";
 
 /** @typedef {{url: string, ts: string, awaited?: string}} Visit */
 
-const { WEFT_SCREENSHOTS, PATH } = process.env;
+const { WEFT_SCREENSHOTS } = process.env;
 const app = fileURLToPath(new URL("../../node_modules/replaywebpage/", import.meta.url));
 const files = new Map([
   ["/", [join(app, "index.html"), "text/html"]],
@@ -91,12 +91,7 @@ async function replay(context, { url, ts, awaited = "" }, number) {
 const server = createServer(serve).listen(0, "127.0.0.1");
 await once(server, "listening");
 const origin = `http://127.0.0.1:${server.address().port}`;
-const browser = await chromium.launch({
-  executablePath: PATH.split(delimiter)
-    .map((directory) => join(directory, "chromium"))
-    .find(existsSync),
-  args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
-});
+const browser = await launchChromium();
 const context = await browser.newContext({ viewport: { width: 1280, height: 900 } });
 context.setDefaultTimeout(90_000);
 const visits = readFileSync(0, "utf8").split("\n").filter(Boolean);

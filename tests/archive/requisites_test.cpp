@@ -67,6 +67,55 @@ TEST_F(Requisites, ALinkThatWasSkippedIsStillFetchedForAPageThatShowsIt) {
   EXPECT_EQ(skipped(), Strings());
 }
 
+// The links are fetched before the page that embeds them, or while they are under way, or wait behind it.
+TEST_F(Requisites, AUrlThatWasFirstMetAsALinkIsStillFetchedAsAPart) {
+  const Strings links = {"/file", "/guarded", b("/look")};
+  server.on("/post",
+            html(fmt::format("<img src=/file><img src=/guarded><link rel=stylesheet href={}>", b("/look"))));
+  server.on("/file", redirect(b("/hop")));
+  server.on("/hop", redirect("/stored"));
+  server.on("/stored", Reply{.body = "png", .content_type = "image/png"});
+  server.on("/look", Reply{.body = "p { background: url(wall) }", .content_type = "text/css"});
+  server.on("/guarded", [](Exchange& exchange) {
+    exchange.reply(exchange.request().header("Referer") ? Reply{.body = "png", .content_type = "image/png"}
+                                                        : html("A viewer"));
+  });
+  server.on("/step", page_linking({"/post"}));
+  Strings many = numbered_paths(100);
+  many.insert(many.begin(), "/post");
+  for (Strings first : {Strings{"/step"}, Strings{"/post"}, many}) {
+    first.insert(first.end(), links.begin(), links.end());
+    server.on("a.test/", page_linking(first));
+    crawl({a(), "--warc"}, {"scope.check_links=true", "scope.cut_traps=false", "politeness.delay=1ms"});
+    EXPECT_EQ(weft({"cat", output(), a("/guarded")}).out, "png");
+    EXPECT_EQ(asked("/stored").back(), "image/png " + a());
+    EXPECT_EQ(field(page(b("/wall")), "status"), "404");
+    EXPECT_EQ(weft({"verify", output()}).status, 0);
+    discard_crawl();
+  }
+}
+
+TEST_F(Requisites, WhatOnlyAScriptMayLoadIsNoBrokenLink) {
+  server.on("/",
+            html("<script type=module>import './needed.js'; import('./maybe.js'); skip = ['/old.js']</script>"
+                 "<video data-src=/lazy.mp4></video><video data-src=id42></video><iframe "
+                 "data-src=/{{id}}></iframe>"));
+  crawl({a(), "--warc"});
+  EXPECT_EQ(pages(),
+            (Strings{"a.test/", "a.test/lazy.mp4", "a.test/maybe.js", "a.test/needed.js", "a.test/old.js"}));
+  EXPECT_EQ(column(parse_json_lines(weft({"report", output(), "broken", "--format", "jsonl"}).out), "url"),
+            Strings{a("/needed.js")});
+}
+
+TEST_F(Requisites, AnEmbeddedPageOfTheSiteIsStillADocument) {
+  server.on("/", html("<object data=/docs/1></object><iframe src=/docs/demo></iframe>"));
+  server.on("/docs/1", html(long_text()));
+  server.on("/docs/demo", redirect("/widget"));
+  crawl({a(), "--warc", "--include", "/docs/"});
+  EXPECT_EQ(column(exported(output(), "documents"), "url"), Strings{a("/docs/1")});
+  EXPECT_EQ(server.hits("/widget"), 1);
+}
+
 TEST_F(Requisites, GoBeforeThePagesThatWait) {
   server.on("/", page_linking(numbered_paths(200)));
   server.on("/1", html("<img src=/first.png>"));

@@ -1,5 +1,6 @@
 #include <boost/json/parse.hpp>
 
+#include "tests/archive/awkward_replies.hpp"
 #include "tests/archive/wacz_file.hpp"
 #include "tests/support/crawl_fixture.hpp"
 
@@ -50,6 +51,17 @@ TEST_F(Wacz, ListsPagesWithTheirTitlesAndTextAndIndexesEveryCapture) {
     EXPECT_EQ(line.time.size(), 14);
     EXPECT_TRUE(mentions(file.record_at(line), "\r\n\r\nHTTP/1.1 " + field(line.fields, "status")));
   }
+}
+
+TEST_F(Wacz, ABodyInZstdAndItsRevisitGetStandInsWithOneDigest) {
+  server.on("a.test/", in_zstd(html("Plain to see")));
+  crawl({a(), "--warc"});
+  ASSERT_EQ(weft({"recrawl", output()}).status, 0);
+  const WaczFile file({output()});
+  const auto lines = file.index();
+  EXPECT_TRUE(mentions(file.record_at(lines.at(0)), "\r\n\r\nPlain to see"));
+  EXPECT_EQ(field(lines.at(1).fields, "mime"), "warc/revisit");
+  EXPECT_EQ(field(lines.at(1).fields, "digest"), field(lines.at(0).fields, "digest"));
 }
 
 TEST_F(Wacz, JoinsSeveralDirectories) {

@@ -24,7 +24,11 @@ TEST(JavaScript, FindsImportsAndNothingElse) {
        {"a", "b", "c", "d"}},
       {"x = 'not closed\nimport '.\\/a'; import '\\u0041'", {"./a"}},
   };
-  for (const auto& [script, imports] : cases) EXPECT_EQ(script_references(script).imports, imports) << script;
+  for (const auto& [script, imports] : cases) {
+    ScriptReferences found = script_references(script);
+    found.imports.insert(found.imports.begin(), found.lazy_imports.begin(), found.lazy_imports.end());
+    EXPECT_EQ(found.imports, imports) << script;
+  }
 }
 
 TEST(JavaScript, FindsTheFilesBesideAModule) {
@@ -32,6 +36,11 @@ TEST(JavaScript, FindsTheFilesBesideAModule) {
       new URL(".", import.meta.url); new URL("../", import.meta.url))js")
                 .assets,
             Texts{"w.js"});
+  EXPECT_EQ(script_references("self.importScripts('a.js', 'b.js', at + 'no'); f('no')").assets,
+            (Texts{"a.js", "b.js"}));
+  const std::string list = R"js(m.f = ["assets/a.js", "assets/a.css", "../b.css"]; x.endsWith(".css"))js";
+  EXPECT_EQ(script_references("const __vite__mapDeps = " + list).assets, (Texts{"a.css", "../b.css"}));
+  EXPECT_EQ(script_references(list).assets, Texts());
 }
 
 TEST(JavaScript, AnyStatementsMayStandBetweenImports) {
@@ -58,7 +67,7 @@ TEST(ImportMap, ResolvesAsABrowserDoesAlsoAfterItHasTravelled) {
   for (const char* junk : {"", "[1]", R"({"imports": 1, "scopes": {"/": null}})"}) map.add(junk, page);
   map.add(
       R"({"imports": {"a b": "./a.js", "lib/": "https://b.test/v1/", "lib/x/": "/x/", "/js/old.js": "/new.js",
-                          "bad/": "/file", "bare": "bare.js"}, "scopes": {"/js/": {"a b": "/scoped.js"}}})",
+                          "bad/": "/file", "bare": "bare.js"}, "scopes": {"/js/": {"lib/s/": "/s/"}, "/other/": {"a b": "/scoped.js"}}})",
       page);
   EXPECT_EQ(map.modules(),
             (Texts{"http://a.test/app/a.js", "http://a.test/new.js", "http://a.test/scoped.js"}));
@@ -67,6 +76,7 @@ TEST(ImportMap, ResolvesAsABrowserDoesAlsoAfterItHasTravelled) {
                                                                   {"lib/x/n.js", "http://a.test/x/n.js"},
                                                                   {"./old.js", "http://a.test/new.js"},
                                                                   {"../up.js", "http://a.test/up.js"},
+                                                                  {"lib/s/n.js", "http://a.test/s/n.js"},
                                                                   {"menu.js", ""},
                                                                   {"bad/x", ""},
                                                                   {"bare", ""},

@@ -177,7 +177,7 @@ TEST_P(BothEngines, FindsRequisitesOnlyWhenAsked) {
 TEST_P(BothEngines, FindsWhatScriptsImportMapsAndInlineFramesName) {
   const std::string_view html = R"html(<base href=/b/><link rel=manifest href=1>
     <link rel=preload as=image imagesrcset="2 1x, 3 2x"><svg><use href="4#icon"/><use href="#own"/>
-    <filter><feImage href=5 /></filter></svg><iframe data-src=6></iframe>
+    <filter><feImage href=5 /></filter></svg><iframe data-src=./6></iframe>
     <iframe srcdoc="<img src=7><iframe srcdoc='<video src=8></video>'></iframe><iframe src=9></iframe>"></iframe>
     <script type=module>import a from "lib/11"; import "unmapped"; import("./12")</script>
     <script type=importmap>{"imports": {"lib/": "./", "ten": "./10"}}</script>

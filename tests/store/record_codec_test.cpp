@@ -52,7 +52,7 @@ Page page_with_every_field() {
                       .images = {{"http://a.test/i", "alt", "image", 9, 10, true}},
                       .headings = {{2, "heading"}},
                       .json_ld = {"{}"},
-                      .requisites = {{"http://a.test/r", Destination::frame}},
+                      .requisites = {{"http://a.test/r", Destination::frame, true}},
                       .outline = "outline",
                       .items = {{"rule", {{"tags", true, {"a", ""}}, {"price"}}}},
                       .media = {{"http://a.test/v", MediaTag::track}},

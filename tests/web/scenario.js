@@ -1,25 +1,17 @@
 // What the browser tests share: a headless Chromium, and windows on the page that is served at WEFT_URL.
 
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { test } from "node:test";
-import { chromium } from "playwright-core";
+import { launchChromium } from "../support/chromium.js";
 
-const { WEFT_URL, WEFT_SCREENSHOTS, PATH } = process.env;
+const { WEFT_URL, WEFT_SCREENSHOTS } = process.env;
 export const desktop = { viewport: { width: 1280, height: 800 } };
 export const phone = { viewport: { width: 320, height: 740 }, isMobile: true, hasTouch: true };
 
 /** The one name that leads anywhere. It stands for a public host, but is on loopback like the rest. */
 const publicHost = "pictures.test";
-const resolverRules = `MAP ${publicHost} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`;
 
-export const browser = await chromium.launch({
-  executablePath: PATH.split(delimiter)
-    .map((directory) => join(directory, "chromium"))
-    .find(existsSync),
-  args: ["--disable-gpu", "--disable-quic", `--host-resolver-rules=${resolverRules}`],
-});
+export const browser = await launchChromium([publicHost]);
 
 /** Runs `story` in a new window, and fails on a script error, a breach of policy or an outside request. */
 export function scenario(name, story, device = desktop) {
