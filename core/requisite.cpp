@@ -12,6 +12,7 @@ std::string Embedding::encode() const {
   wire::put_number(out, static_cast<uint64_t>(destination));
   wire::put_text(out, referrer);
   wire::put_text(out, import_map);
+  wire::put_number(out, is_in_outside_frame ? 1 : 0);
   return std::string(out.view());
 }
 
@@ -19,7 +20,7 @@ Embedding Embedding::decode(std::string_view stored) {
   if (stored.empty()) return {};
   wire::Reader in(stored);
   return {in.below<uint8_t>(UINT8_MAX + 1), in.below<Destination>(destinations), std::string(in.text()),
-          std::string(in.text())};
+          std::string(in.text()), in.number() != 0};
 }
 
 std::string_view accept_header(Destination destination) {

@@ -27,7 +27,8 @@ struct Embedding {
   uint8_t nesting = 0;
   Destination destination = Destination::other;
   std::string referrer;  // What named the URL. It is empty if that is its parent, as it is until a redirect.
-  std::string import_map;  // For a script, that of its page, as parser/import_map.hpp encodes it.
+  std::string import_map;            // For a script, that of its page, as parser/import_map.hpp encodes it.
+  bool is_in_outside_frame = false;  // It is named by a frame from outside the scope, or by a part of one.
 
   // Frames are followed only this deep, and only these requisites go before pages. A site can make a chain of
   // either that has no end.

@@ -297,10 +297,11 @@ void Admission::move_nearer(const Fingerprint& key, UrlState state, std::string_
     page.parent = parent;
     const RecordId id = store_.append(page, record.kind);
     store_.make_current(id, Tally::of(page, record.kind), std::exchange(state.record, id));
-    if (has_become_a_page(page))
+    if (has_become_a_page(page)) {
       pending_.push_back(refetch_batch(page));
-    else
+    } else {
       std::ranges::move(filter_.links_of_page(page, {}, false), std::back_inserter(pending_));
+    }
   }
   store_.put(key, state.pack());
 }

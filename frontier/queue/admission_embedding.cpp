@@ -73,10 +73,11 @@ void Admission::embed_record(const Fingerprint& key, const Embedding& embedding)
   const RecordId id = store_.append(page, record.kind);
   store_.make_current(id, Tally::of(page, record.kind), std::exchange(state.record, id));
   store_.put(key, state.pack());
-  if (is_redirect)
+  if (is_redirect) {
     std::ranges::move(filter_.links_of_page(page, {}, false), std::back_inserter(pending_));
-  else
+  } else {
     pending_.push_back(refetch_batch(page));
+  }
 }
 
 }  // namespace weft

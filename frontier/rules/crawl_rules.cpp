@@ -79,6 +79,9 @@ std::optional<Veto> CrawlRules::veto(UrlView url, Purpose purpose, const Provena
     return std::nullopt;  // Reading a file changes nothing, and files have an end.
   if (settings_.skip_actions) {
     if (auto action = find_action_in_url(url, provenance.parent, has_login_at(url.host()))) return action;
+    // A browser would keep the site's cookies from such a request, which may be forged.
+    if (provenance.embedding.is_in_outside_frame && has_login_at(url.host()))
+      return Veto{SkipReason::action, "another site's frame asks for it, and it would carry the login", true};
   }
   if (!settings_.cut_traps) return std::nullopt;
   if (auto trap = find_trap(url, provenance.parent, provenance.depth, this_year_))

@@ -27,11 +27,12 @@ inline Reply in_zstd(Reply reply) {
 // In zstd if that is offered, and otherwise in gzip.
 inline Handler in_preferred_coding(const Reply& reply) {
   return [reply](Exchange& exchange) {
-    if (exchange.request().header("Accept-Encoding").value_or("").find("zstd") != std::string::npos)
+    if (exchange.request().header("Accept-Encoding").value_or("").find("zstd") != std::string::npos) {
       exchange.reply(in_zstd(reply));
-    else
+    } else {
       exchange.reply(Reply{.body = gzipped(reply.body), .content_type = reply.content_type}.with(
           "Content-Encoding", "gzip"));
+    }
   };
 }
 

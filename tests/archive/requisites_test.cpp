@@ -54,6 +54,19 @@ TEST_F(Requisites, AFrameComesWithItsOwnButLeadsNoFurther) {
                      "b.test/f4", "b.test/f5", "b.test/play.js", "b.test/player", "b.test/skin.png"}));
 }
 
+TEST_F(Requisites, AnotherSitesFrameCannotUseTheLogin) {
+  write_file(directory / "cookies.txt", "a.test\tFALSE\t/\tFALSE\t0\tsession\tsecret\n");
+  server.on("a.test/", html(fmt::format("<iframe src={}></iframe><a href=/1></a>", b("/ad"))));
+  server.on("/ad", html(fmt::format("<iframe src={}></iframe><img src={}><link rel=stylesheet href=/look>",
+                                    a("/x"), a("/logo"))));
+  server.on("/look", Reply{.body = "p { background: url(hop) }", .content_type = "text/css"});
+  server.on("/hop", redirect(a("/y")));
+  server.on("/1", html("<img src=/logo>"));
+  crawl({a(), "--warc"}, {"fetch.cookie_file=" + (directory / "cookies.txt").string()});
+  EXPECT_EQ(skipped(), (Strings{"a.test/x action", "a.test/y action"}));
+  EXPECT_EQ(asked("/logo"), Strings{"image/png " + a("/1")});
+}
+
 TEST_F(Requisites, ALinkThatWasSkippedIsStillFetchedForAPageThatShowsIt) {
   server.on("/", page_linking({"/docs/1", "/other.png"}));
   server.on(
