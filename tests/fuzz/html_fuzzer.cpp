@@ -65,7 +65,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     PageParser parser({.engine = engine,
                        .requisites = (data[0] & 4) != 0,
                        .media = (data[0] & 4) != 0,
-                       .link_details = (data[0] & 4) != 0});
+                       .link_details = (data[0] & 4) != 0,
+                       .whole_page = (data[0] & 4) != 0});
     Content content;
     ScriptSignReader().read(parser.parse(page, url, content_types[data[0] & 3], content).page);
     check(content);
