@@ -77,10 +77,12 @@ TEST_F(Reparse, AKillLeavesEachPageWholeAndTheSameCommandFinishes) {
     targets.push_back("/p/" + std::to_string(i));
     server.on(targets.back(), product("Kettle", "20"));
   }
-  targets.emplace_back("/z.pdf");
   server.on("/z.pdf", typed("application/pdf", pdf_showing("Last")));
   server.on("/", page_linking(targets));
   crawl({a(), "--warc"}, {names, "scope.cut_traps=false"});
+  // One run's parser threads may archive in any order, so the PDF gets a run of its own.
+  on_crawl("add", {a("/z.pdf")});
+  on_crawl("resume");
 
   // The first batch is committed, and the second waits for its PDF.
   std::filesystem::permissions(saved("bin/pdftotext", "#!/bin/sh\nexec sleep 100\n"),
