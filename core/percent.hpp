@@ -47,6 +47,12 @@ inline void append_percent_encoded(std::string_view bytes, const EncodeSet& set,
   out.commit(end - start);
 }
 
+inline std::string percent_encoded(std::string_view bytes, const EncodeSet& set) {
+  Buffer out;
+  append_percent_encoded(bytes, set, out);
+  return std::string(out.view());
+}
+
 // The byte that the escape at the start of `text` stands for, or -1 if there is none.
 constexpr int escaped_byte(std::string_view text) {
   if (text.size() < 3 || text[0] != '%') return -1;

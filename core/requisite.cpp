@@ -1,5 +1,6 @@
 #include "core/requisite.hpp"
 
+#include "core/route.hpp"
 #include "core/special_urls.hpp"
 #include "core/wire.hpp"
 
@@ -39,7 +40,7 @@ std::string_view accept_header(Destination destination) {
 std::string referer_header(UrlView referrer, UrlView target) {
   constexpr size_t longest_bytes = 4096;
   if (is_folder_host(referrer.host()) || (referrer.secure() && !target.secure())) return {};
-  const std::string_view whole = referrer.str().substr(0, referrer.str().find('#'));
+  const std::string_view whole = without_route(referrer.str());
   if (referrer.origin() == target.origin() && whole.size() <= longest_bytes) return std::string(whole);
   return std::string(referrer.origin()) + '/';
 }

@@ -35,6 +35,10 @@ struct Embedding {
   static constexpr uint8_t usual_nesting = 5;
   bool is_near_its_page() const { return nesting > 0 && nesting <= usual_nesting; }
 
+  std::string referrer_or(std::string_view parent) const {
+    return std::string(referrer.empty() ? parent : referrer);
+  }
+
   // The stored form is empty if `nesting` is 0. decode() throws wire::Malformed.
   std::string encode() const;
   static Embedding decode(std::string_view stored);

@@ -14,9 +14,7 @@ std::string route_in(std::string_view reference) {
   if ((!route.starts_with("#/") && !route.starts_with("#!")) || route == "#/" || route == "#!" ||
       route == "#!/")
     return {};
-  Buffer encoded;
-  append_percent_encoded(route, fragment_encode_set, encoded);
-  return std::string(encoded.view());
+  return percent_encoded(route, fragment_encode_set);
 }
 
 std::optional<std::string> parse_with_route(std::string_view input) {

@@ -162,8 +162,7 @@ void FetchLoop::start(Permit granted) {
 void FetchLoop::complete(std::list<Permit>::iterator permit, Response response) {
   note_in_flight(*permit, false);
   if (response.status != 0) latencies_.add(response.elapsed);
-  if (!response.wire_head.empty() && (permit->is_for<ask::Robots>() || permit->is_for<RobotsHop>()))
-    archive_robots(permit->url, response);
+  if (!response.wire_head.empty() && permit->is_for_robots_file()) archive_robots(permit->url, response);
   const size_t noted = scheduler_.notices().size();
   scheduler_.complete(std::move(*permit), std::move(response), Clock::now());
   in_flight_.erase(permit);

@@ -96,7 +96,7 @@ void fill_for_part_of_page(const FetchJob& job, Request& request) {
   const Embedding& embedding = provenance.embedding;
   if (embedding.nesting == 0 && (job.purpose != Purpose::requisite || is_decoy(job.url))) return;
   request.accept = accept_header(embedding.destination);
-  const std::string& referrer = embedding.referrer.empty() ? provenance.parent : embedding.referrer;
+  const std::string referrer = embedding.referrer_or(provenance.parent);
   if (!referrer.empty()) request.referer = referer_header(UrlView(referrer), UrlView(request.url));
 }
 
@@ -136,7 +136,7 @@ Request request_for(const Permit& permit, const Settings& settings, const Extrac
   }
   if (!permit.is_for<FetchJob>()) {
     request.max_body_bytes = max_robots_bytes + 1;
-    request.keep_wire = settings.store.warc && (permit.is_for<ask::Robots>() || permit.is_for<RobotsHop>());
+    request.keep_wire = settings.store.warc && permit.is_for_robots_file();
     return request;
   }
   const FetchJob& job = std::get<FetchJob>(permit.reason);

@@ -40,6 +40,8 @@ class ScriptScanner {
            (token.front() == '"' || token.front() == '\'' || token.front() == '`');
   }
 
+  static std::string_view text_in(std::string_view literal) { return literal.substr(1, literal.size() - 2); }
+
   std::string_view take(size_t count) {
     const std::string_view taken = rest_.substr(0, count);
     rest_.remove_prefix(taken.size());
@@ -116,7 +118,7 @@ class ScriptScanner {
     } else if ((token == ")" || token == ",") && is_string(recent(1)) &&
                (in_import_scripts_ && recent(2) != "+")) {
       add(found_.assets, recent(1));
-    } else if (is_by_vite_ && is_string(token) && token.substr(0, token.size() - 1).ends_with(".css")) {
+    } else if (is_by_vite_ && is_string(token) && text_in(token).ends_with(".css")) {
       add_vite_style(token);
     } else if (is_string(recent(1)) && token != "+" && recent(2) != "+" && names_code(recent(1))) {
       add(found_.mentions, recent(1));
@@ -127,13 +129,13 @@ class ScriptScanner {
   // Unless it starts with a dot, the name is relative to a root that only the running script knows. But the
   // file lies in the bundle's own folder.
   void add_vite_style(std::string_view literal) {
-    const std::string_view name = literal.substr(1, literal.size() - 2);
+    const std::string_view name = text_in(literal);
     if (name.find('/') != npos)
       found_.assets.emplace_back(name.starts_with('.') ? name : name.substr(name.rfind('/') + 1));
   }
 
   static bool names_code(std::string_view literal) {
-    const std::string_view text = literal.substr(1, literal.size() - 2);
+    const std::string_view text = text_in(literal);
     if (!text.starts_with('/') && !text.starts_with("\\/") && !text.starts_with("http")) return false;
     const std::string_view path = text.substr(0, text.find('?'));
     return (path.ends_with(".js") || path.ends_with(".mjs") || path.ends_with(".css")) &&
@@ -143,7 +145,7 @@ class ScriptScanner {
   // A reference to a folder is only a base for others. Of escapes, only the one that JSON encoders add is
   // read.
   static void add(std::vector<std::string>& references, std::string_view literal) {
-    std::string text(literal.substr(1, literal.size() - 2));
+    std::string text(text_in(literal));
     if (text.empty() || text.ends_with('/') || text.ends_with('.')) return;
     for (size_t at = text.find('\\'); at != npos; at = text.find('\\', at + 1)) {
       if (text[at + 1] != '/') return;

@@ -11,9 +11,8 @@ namespace weft {
 namespace {
 
 std::string immutable_uri(const std::filesystem::path& file) {
-  Buffer path;
-  append_percent_encoded(std::filesystem::absolute(file).native(), EncodeSet("%?#"), path);
-  return "file://" + std::string(path.view()) + "?immutable=1";
+  return "file://" + percent_encoded(std::filesystem::absolute(file).native(), EncodeSet("%?#")) +
+         "?immutable=1";
 }
 
 }  // namespace

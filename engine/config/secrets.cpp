@@ -32,9 +32,7 @@ std::string environment_value(const Value& value, const std::string& name) {
 // "user:password".
 std::string as_userinfo(std::string_view text) {
   static constexpr EncodeSet reserved(" \"#%/;<=>?@[\\]^`{|}");
-  Buffer encoded;
-  append_percent_encoded(text, reserved, encoded);
-  return std::string(encoded.view());
+  return percent_encoded(text, reserved);
 }
 
 std::string expand(const Value& value, bool is_url = false) {

@@ -28,9 +28,7 @@ class WarcReader {
       : name_(std::move(name)), captures_(captures), stand_ins_(stand_ins) {}
 
   void read(const warc::ArchiveFile& file, Package& package) {
-    const DamageListener refuse = [](const Damage& damage) { throw DamageError(damage); };
-    warc::scan_archive(file, std::bind_front(&WarcReader::visit, this),
-                       process_damage_listener() ? process_damage_listener() : refuse);
+    warc::scan_archive(file, std::bind_front(&WarcReader::visit, this), process_damage_listener());
     add_capture_in_hand();
     if (sound_bytes_ > 0) package.add("archive/" + name_, file.warc, sound_bytes_);
   }

@@ -295,15 +295,21 @@ void Admission::move_nearer(const Fingerprint& key, UrlState state, std::string_
     Page& page = record.page;
     page.depth = state.depth;
     page.parent = parent;
-    const RecordId id = store_.append(page, record.kind);
-    store_.make_current(id, Tally::of(page, record.kind), std::exchange(state.record, id));
-    if (has_become_a_page(page)) {
-      pending_.push_back(refetch_batch(page));
-    } else {
-      std::ranges::move(filter_.links_of_page(page, {}, false), std::back_inserter(pending_));
-    }
+    rewrite(page, state, has_become_a_page(page));
   }
   store_.put(key, state.pack());
+}
+
+// Makes `page` the current record in `state`, which the caller stores. Its refetch, or else its links, wait
+// in `pending_`.
+void Admission::rewrite(const Page& page, UrlState& state, bool needs_refetch) {
+  const RecordId id = store_.append(page, RecordKind::page);
+  store_.make_current(id, Tally::of(page, RecordKind::page), std::exchange(state.record, id));
+  if (needs_refetch) {
+    pending_.push_back(refetch_batch(page));
+  } else {
+    std::ranges::move(filter_.links_of_page(page, {}, false), std::back_inserter(pending_));
+  }
 }
 
 bool Admission::is_due(const QueueEntry& entry, const Provenance& provenance,

@@ -87,6 +87,7 @@ class Admission {
   std::optional<Veto> find_veto(Candidate& candidate, const LinkBatch& batch);
   void enqueue(Candidate& candidate, const LinkBatch& batch, UrlState state);
   void move_nearer(const Fingerprint& key, UrlState state, std::string_view parent);
+  void rewrite(const Page& page, UrlState& state, bool needs_refetch);
   void flush_host(const LinkBatch& batch);
   void count_out(const FetchJob& job);
   void join_line(const LinkBatch& batch);

@@ -32,7 +32,7 @@ bool Admission::is_newly_embedded(const Candidate& candidate, const LinkBatch& b
 
 void Admission::embed_late(const Fingerprint& key, const Provenance& provenance) {
   Embedding embedding = provenance.embedding;
-  if (embedding.referrer.empty()) embedding.referrer = provenance.parent;
+  embedding.referrer = embedding.referrer_or(provenance.parent);
   if (state_of(key).stage == Stage::queued) {
     store_.txn().put(Table::nearer, late_embedding_key(key), embedding.encode());
   } else if (!last_restored_) {  // The crawl that is being rebuilt has done this.
@@ -58,11 +58,10 @@ void Admission::settle_late_embedding(const Fingerprint& key) {
 // `pending_`.
 void Admission::embed_record(const Fingerprint& key, const Embedding& embedding) {
   UrlState state = state_of(key);
-  if (state.record == 0 || read_unless_lost(store_, state.record, decoder_) == nullptr) return;
-  Record record = store_.read(state.record, decoder_);
-  Page& page = record.page;
-  if (record.kind != RecordKind::page || page.purpose == Purpose::requisite || !page.embedding.empty())
-    return;
+  const Record* const record = state.record == 0 ? nullptr : read_unless_lost(store_, state.record, decoder_);
+  if (record == nullptr || record->kind != RecordKind::page) return;
+  Page page = record->page;
+  if (page.purpose == Purpose::requisite || !page.embedding.empty()) return;
   const bool is_redirect = page.outcome == Outcome::redirect;
   if (!is_redirect && !lacks_embedded_body(page, embedding.destination)) return;
 
@@ -70,14 +69,8 @@ void Admission::embed_record(const Fingerprint& key, const Embedding& embedding)
   page.embedding = encoded;
   page.etag = page.last_modified = {};  // A 304 would bring no body.
   if (page.purpose == Purpose::link_check) page.purpose = Purpose::requisite;
-  const RecordId id = store_.append(page, record.kind);
-  store_.make_current(id, Tally::of(page, record.kind), std::exchange(state.record, id));
+  rewrite(page, state, !is_redirect);
   store_.put(key, state.pack());
-  if (is_redirect) {
-    std::ranges::move(filter_.links_of_page(page, {}, false), std::back_inserter(pending_));
-  } else {
-    pending_.push_back(refetch_batch(page));
-  }
 }
 
 }  // namespace weft

@@ -43,6 +43,13 @@ Provenance provenance_of_links(const Page& page, const Provenance& provenance) {
           .repeated = provenance.repeated.after(page, provenance.parent)};
 }
 
+// A list in braces would copy the batch.
+std::vector<LinkBatch> alone(LinkBatch batch) {
+  std::vector<LinkBatch> batches;
+  batches.push_back(std::move(batch));
+  return batches;
+}
+
 void group_by_host(LinkBatch& batch) {
   const auto by_host = [](const Candidate& a, const Candidate& b) { return a.host < b.host; };
   if (std::is_sorted(batch.candidates.begin(), batch.candidates.end(), by_host)) return;
@@ -165,9 +172,9 @@ std::vector<LinkBatch> LinkFilter::links_of_page(const Page& page, const Provena
                                                  bool set_cookies) {
   if (is_answer_to_decoy(page)) return {};
   if (page.outcome == Outcome::redirect)
-    return {endorsing(page.url, follow_redirect(page, provenance, set_cookies))};
+    return alone(endorsing(page.url, follow_redirect(page, provenance, set_cookies)));
   if (page.purpose == Purpose::link_check) return {};
-  if (auto refresh = follow_refresh(page, provenance, set_cookies)) return {std::move(*refresh)};
+  if (auto refresh = follow_refresh(page, provenance, set_cookies)) return alone(std::move(*refresh));
   return ordinary_links(page, provenance);
 }
 

@@ -14,7 +14,7 @@ Provenance after_redirect(const Page& from, const Provenance& provenance) {
   Provenance next{.parent = std::string(from.url), .depth = from.depth, .redirects = provenance.redirects};
   next.redirects.push_back(redirect_hash(from.url));
   next.embedding = Embedding::decode(from.embedding);
-  if (next.embedding.nesting > 0 && next.embedding.referrer.empty()) next.embedding.referrer = from.parent;
+  if (next.embedding.nesting > 0) next.embedding.referrer = next.embedding.referrer_or(from.parent);
   return next;
 }
 

@@ -29,6 +29,7 @@ struct Permit {
   bool is_for() const {
     return std::holds_alternative<Reason>(reason);
   }
+  bool is_for_robots_file() const { return is_for<ask::Robots>() || is_for<RobotsHop>(); }
 };
 
 }  // namespace weft

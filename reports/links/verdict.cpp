@@ -87,10 +87,9 @@ Verdict judge_fragment(std::string_view fragment, const RedirectChain& chain, Re
     return {LinkState::unchecked, "fragment", "the page is there, but its ids were not read"};
   // A browser escapes the fragment before it looks. Gitea and GitHub put a prefix before the ids in a
   // document.
-  Buffer encoded;
-  append_percent_encoded(fragment, fragment_encode_set, encoded);
+  const std::string encoded = percent_encoded(fragment, fragment_encode_set);
   const std::string& url = chain.urls.back();
-  if (responses.has_id(url, decoded) || responses.has_id(url, encoded.view()) ||
+  if (responses.has_id(url, decoded) || responses.has_id(url, encoded) ||
       responses.has_id(url, "user-content-" + decoded))
     return {};
   if (chain.traits.may_gain_ids)

@@ -61,9 +61,7 @@ std::string fully_decoded(std::string_view text) {
 
 std::string least_escaped(std::string_view bytes) {
   static constexpr EncodeSet needed(" #%");
-  Buffer out;
-  append_percent_encoded(bytes, needed, out);
-  return ascii::lowered(out.view());
+  return ascii::lowered(percent_encoded(bytes, needed));
 }
 
 // Dot segments and doubled slashes may have been hidden by escapes.

@@ -21,9 +21,7 @@ void list_directory(const std::filesystem::path& root, const std::filesystem::pa
        entry.increment(unreadable)) {
     const std::string name = entry->path().filename();
     if (name.starts_with('.')) continue;
-    Buffer encoded;
-    append_percent_encoded(name, file_name_set, encoded);
-    const std::string path = prefix + std::string(encoded.view());
+    const std::string path = prefix + percent_encoded(name, file_name_set);
     std::error_code gone;
     const bool is_link = entry->is_symlink(gone);
     if (is_link && resolve_within(root, entry->path()).empty()) continue;
