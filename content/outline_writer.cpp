@@ -1,47 +1,30 @@
 #include "content/outline_writer.hpp"
 
 namespace weft::content {
-namespace {
-
-// Long names mostly differ at their start, in their middle or at their end.
-uint64_t quick_hash(std::string_view names) {
-  uint64_t hash = names.size();
-  if (names.size() < 8) {
-    for (const size_t at : {size_t{0}, names.size() / 2, names.size() - 1})
-      hash = hash << 8 | static_cast<uint8_t>(names[at]);
-    return hash * 0x9E3779B97F4A7C15;
-  }
-  for (const size_t at : {size_t{0}, names.size() / 2 - 4, names.size() - 8}) {
-    uint64_t eight;
-    std::memcpy(&eight, names.data() + at, sizeof eight);
-    hash = (std::rotl(hash, 23) + eight) * 0x9E3779B97F4A7C15;
-  }
-  return hash;
-}
-
-}  // namespace
 
 void OutlineWriter::clear() {
   shape_.clear();
   positions_.clear();
   records_.clear();
   names_.assign(1, {});
+  names_text_.clear();
 }
 
-// An entry that an earlier page left can only match the names that this page has put under that index, and
-// those took the same slot. So the result depends on the page alone.
-uint32_t OutlineWriter::index_of(std::string_view names) {
-  uint32_t& index = recent_names_[(quick_hash(names) >> 48) % recent_names_.size()];
-  if (index < names_.size() && names_[index] == names) return index;
-  index = static_cast<uint32_t>(names_.size());
-  names_.push_back(names);
-  return 0;
+uint32_t OutlineWriter::add_names(const NodeStart& node) {
+  names_.push_back({node.names_hash, names_text_.size()});
+  wire::put_text(names_text_, node.names);
+  return static_cast<uint32_t>(names_.size() - 1);
 }
 
-void OutlineWriter::go_back_to(const Mark& mark) {
+void OutlineWriter::take_back(const Mark& mark) {
+  const char* const start = shape_.data() + mark.shape_bytes;
+  const bool has_new_names = (start[0] & has_names) != 0 && start[1] == 0;
+  if (has_new_names) {
+    names_text_.truncate(names_.back().start);
+    names_.pop_back();
+  }
   shape_.truncate(mark.shape_bytes);
-  positions_.resize(mark.events);
-  names_.resize(mark.names);
+  positions_.pop_back();
   records_.resize(mark.records);
 }
 
@@ -62,9 +45,7 @@ std::string_view OutlineWriter::finish(uint8_t root_flags, size_t text_bytes, st
   wire::put_number(out_, root_flags);
   wire::put_text(out_, shape_.view());
 
-  shape_.clear();
-  for (const std::string_view names : std::span(names_).subspan(1)) wire::put_text(shape_, names);
-  wire::put_text(out_, shape_.view());
+  wire::put_text(out_, names_text_.view());
 
   shape_.clear();
   std::array<uint32_t, 2> last{};
@@ -75,11 +56,14 @@ std::string_view OutlineWriter::finish(uint8_t root_flags, size_t text_bytes, st
   }
   wire::put_text(out_, shape_.view());
 
+  char* const start = out_.prepare(positions_.size() * wire::most_number_bytes<uint32_t>);
+  char* next = start;
   size_t before = 0;
   for (const uint32_t position : positions_) {
     const size_t at = std::min<size_t>(position, text_bytes);
-    wire::put_number(out_, at - std::exchange(before, at));
+    next = wire::write_number(next, at - std::exchange(before, at));
   }
+  out_.commit(next - start);
   return out_.view();
 }
 

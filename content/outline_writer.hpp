@@ -3,9 +3,35 @@
 #include <span>
 
 #include "content/outline.hpp"
+#include "core/hash.hpp"
 #include "core/wire.hpp"
 
 namespace weft::content {
+
+// A node's facts in the form in which they are written. One can be written many times, on any page.
+struct NodeStart {
+  NodeStart() = default;
+  // Borrows the names and the value.
+  [[gnu::always_inline]] explicit NodeStart(const NodeFacts& facts)
+      : names(facts.names),
+        value(facts.value),
+        names_hash(names.empty() ? 0 : hash64(names)),
+        record(facts.number * 2 + (facts.part == Part::image ? 1 : 0)),
+        has_record(facts.part == Part::link || facts.part == Part::image) {
+    details = uint64_t{has_record ? 0 : facts.number} << number_shift | facts.flags |
+              (value.empty() ? 0 : has_value);
+    head =
+        static_cast<uint8_t>(facts.part) | (names.empty() ? 0 : has_names) | (details == 0 ? 0 : has_details);
+  }
+
+  std::string_view names;
+  std::string_view value;
+  uint64_t names_hash = 0;
+  uint64_t details = 0;
+  uint32_t record = 0;  // For a link or an image, twice its number, and one more for an image.
+  uint8_t head = 0;     // Its byte of the shape.
+  bool has_record = false;
+};
 
 // Encodes an outline. Its shape, which a site's pages have much in common, is kept apart from the positions
 // and the numbers of records, which they don't. So it compresses well, and can be written before the text is
@@ -16,36 +42,30 @@ class OutlineWriter {
   struct Mark {
     uint32_t shape_bytes = 0;
     uint32_t events = 0;
-    uint32_t names = 0;
     uint32_t records = 0;
   };
 
   void clear();
 
-  // Positions must not fall. The names must stay valid until clear().
-  [[gnu::always_inline]] void start(const NodeFacts& facts, uint32_t position) {
-    const bool has_record = facts.part == Part::link || facts.part == Part::image;
-    const uint64_t details = uint64_t{has_record ? 0 : facts.number} << number_shift | facts.flags |
-                             (facts.value.empty() ? 0 : has_value);
-    shape_.push_back(static_cast<char>(static_cast<uint8_t>(facts.part) |
-                                       (facts.names.empty() ? 0 : has_names) |
-                                       (details == 0 ? 0 : has_details)));
+  // Positions must not fall.
+  [[gnu::always_inline]] void start(const NodeStart& node, uint32_t position) {
     positions_.push_back(position);
-    if (has_record) records_.push_back(facts.number * 2 + (facts.part == Part::image ? 1 : 0));
-    if (!facts.names.empty()) wire::put_number(shape_, index_of(facts.names));
-    if (details != 0) wire::put_number(shape_, details);
-    if (!facts.value.empty()) wire::put_text(shape_, facts.value);
+    shape_.push_back(static_cast<char>(node.head));
+    if ((node.head & has_names) != 0) wire::put_number(shape_, index_of(node));
+    if ((node.head & has_details) != 0) put_details(node);
+    if (node.has_record) records_.push_back(node.record);
   }
-  void end(uint32_t position) {
-    shape_.push_back(static_cast<char>(Part::end));
+  [[gnu::always_inline]] void end(uint32_t position) {
     positions_.push_back(position);
+    shape_.push_back(static_cast<char>(Part::end));
   }
 
   Mark mark() const {
     return {static_cast<uint32_t>(shape_.size()), static_cast<uint32_t>(positions_.size()),
-            static_cast<uint32_t>(names_.size()), static_cast<uint32_t>(records_.size())};
+            static_cast<uint32_t>(records_.size())};
   }
-  void go_back_to(const Mark& mark);
+  // Takes back the last start, which was written at `mark` and has nothing after it.
+  void take_back(const Mark& mark);
   // Makes the element that starts at the mark a mere span or division, or a link that leads nowhere.
   void void_meaning(const Mark& mark);
 
@@ -58,12 +78,32 @@ class OutlineWriter {
                           std::span<const uint32_t> images);
 
  private:
-  uint32_t index_of(std::string_view names);
+  struct Names {
+    uint64_t hash = 0;
+    size_t start = 0;  // In names_text_.
+  };
+
+  // Returns the index of equal names that the page has had, or else adds the names and returns 0.
+  //
+  // A slot that an earlier page left can only match the names that this page has put under that index, and
+  // those took the same slot. So the result depends on the page alone.
+  [[gnu::always_inline]] uint32_t index_of(const NodeStart& node) {
+    uint32_t& index = recent_names_[node.names_hash % recent_names_.size()];
+    if (index < names_.size() && names_[index].hash == node.names_hash) return index;
+    index = add_names(node);
+    return 0;
+  }
+  uint32_t add_names(const NodeStart& node);
+  void put_details(const NodeStart& node) {
+    wire::put_number(shape_, node.details);
+    if (!node.value.empty()) wire::put_text(shape_, node.value);
+  }
 
   Buffer shape_;
   std::vector<uint32_t> positions_;
-  std::vector<uint32_t> records_;  // Twice the number, and one more for an image.
-  std::vector<std::string_view> names_;
+  std::vector<uint32_t> records_;  // See NodeStart::record.
+  std::vector<Names> names_;
+  Buffer names_text_;
   std::array<uint32_t, 2048> recent_names_{};  // Indexes into names_, by hash. Any may be out of date.
   Buffer out_;
 };

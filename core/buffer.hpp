@@ -30,7 +30,8 @@ class Buffer {
 
   // Returns room for at least `bytes` after the end; commit() then says how many were written.
   char* prepare(size_t bytes) {
-    if (capacity_ - size_ < bytes) reserve(std::max(size_ + bytes, capacity_ * 2));
+    if (capacity_ - size_ < bytes) [[unlikely]]
+      grow(bytes);
     return data_ + size_;
   }
   void commit(size_t bytes) { size_ += bytes; }
@@ -62,6 +63,8 @@ class Buffer {
   }
 
  private:
+  [[gnu::noinline]] void grow(size_t bytes) { reserve(std::max(size_ + bytes, capacity_ * 2)); }
+
   char* data_ = nullptr;
   size_t size_ = 0;
   size_t capacity_ = 0;

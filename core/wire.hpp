@@ -16,12 +16,19 @@ namespace weft::wire {
 static_assert(std::endian::native == std::endian::little,
               "fixed-width values are stored as they lie in memory");
 
+template <typename Number>
+inline constexpr size_t most_number_bytes = (sizeof(Number) * 8 + 6) / 7;
+
+// Writes into room that the caller has made, and returns the end of what it wrote.
+inline char* write_number(char* out, uint64_t number) {
+  for (; number >= 0x80; number >>= 7) *out++ = static_cast<char>(number | 0x80);
+  *out++ = static_cast<char>(number);
+  return out;
+}
+
 inline void put_number(Buffer& out, uint64_t number) {
-  char* const start = out.prepare(10);
-  char* next = start;
-  for (; number >= 0x80; number >>= 7) *next++ = static_cast<char>(number | 0x80);
-  *next++ = static_cast<char>(number);
-  out.commit(next - start);
+  char* const start = out.prepare(most_number_bytes<uint64_t>);
+  out.commit(write_number(start, number) - start);
 }
 
 inline void put_text(Buffer& out, std::string_view text) {

@@ -51,6 +51,7 @@ void FetchLoop::stop() {
 }
 
 void FetchLoop::run() {
+  name_thread("loop");
   try {
     if (const render::Renderer* renderer = pipeline_.renderer)
       scheduler_.hold_hosts_if([renderer](HostId host) { return renderer->holds_back(host); });

@@ -33,6 +33,7 @@ void ParserPool::stop(Instant deadline) {
 }
 
 void ParserPool::work() {
+  name_thread("parser");
   try {
     const auto is_too_late = [this] { return Clock::now() >= deadline_.load(); };
     PageMaker maker(pipeline_, is_too_late);

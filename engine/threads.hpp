@@ -1,5 +1,6 @@
 #pragma once
 
+#include <pthread.h>
 #include <sched.h>
 
 #include <cstdint>
@@ -15,5 +16,8 @@ inline size_t threads_for(uint32_t setting) {
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores)
                                                          : std::thread::hardware_concurrency();
 }
+
+// Names the calling thread for tools such as `top -H` and `perf`.
+inline void name_thread(const char* name) { pthread_setname_np(pthread_self(), name); }
 
 }  // namespace weft

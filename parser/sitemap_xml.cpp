@@ -13,6 +13,8 @@ namespace {
 
 using Kind = SitemapList::Kind;
 
+// Every seed is tried as a sitemap, and its first element nearly always shows that it is none.
+constexpr size_t first_chunk_bytes = 512;
 constexpr size_t chunk_bytes = 256 << 10;
 // Expat scans an unfinished tag or comment again for each chunk.
 constexpr size_t max_token_bytes = 1 << 20;
@@ -42,7 +44,8 @@ class Chunks {
 
   std::string_view next() {
     chunk_.clear();
-    for (; !rest_.empty() && chunk_.size() < chunk_bytes; rest_.remove_prefix(1)) {
+    const size_t most = std::exchange(next_chunk_bytes_, chunk_bytes);
+    for (; !rest_.empty() && chunk_.size() < most; rest_.remove_prefix(1)) {
       const char c = rest_.front();
       chunk_ += c;
       if (c == '<' && rest_.starts_with("<![CDATA[")) in_cdata_ = true;
@@ -62,6 +65,7 @@ class Chunks {
 
   std::string_view rest_;
   std::string chunk_;
+  size_t next_chunk_bytes_ = first_chunk_bytes;
   bool in_cdata_ = false;
 };
 

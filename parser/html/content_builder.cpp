@@ -76,7 +76,7 @@ void ContentBuilder::begin(Content& result) {
   scripts_.clear();
   import_maps_.clear();
   inline_frames_.clear();
-  outline_.begin();
+  outline_.begin(options_.text);
 }
 
 void ContentBuilder::finish(const Url& url, const QueryEncoder& encoder, bool whole) {

@@ -37,11 +37,13 @@ class ContentBuilder {
 
   // The outline must be told of these elements' start and end tags, except inside SVG and MathML. A start
   // comes after any start_element() for the same tag.
-  Traits outlined() const { return options_.text ? outline_.wanted() : 0; }
+  Traits outlined() const { return outline_.wanted(); }
   void start_outlined(Element element, std::string_view name, const Attributes& attributes) {
     outline_.start(element, name, attributes, std::exchange(page_.new_record, 0));
   }
   void end_outlined(Element element) { outline_.end(element); }
+  // An engine may give a tag that the builder has no use for straight to this.
+  OutlineBuilder& outline() { return outline_; }
 
   // Whether the builder has a use for the text of a title, script or style element.
   bool wants_source(Tag tag, const Attributes& attributes) const;

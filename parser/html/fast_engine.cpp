@@ -11,28 +11,35 @@ constexpr Decoding body_text{.nul = ""};
 constexpr Decoding attribute_value{.in_attribute = true};
 constexpr Decoding literal{.references = false};
 
+// The traits that make a start tag, or an end tag, of interest.
+struct Watched {
+  Traits start = 0;
+  Traits end = 0;
+};
+
 class Reading {
  public:
-  Reading(std::string_view page, bool xhtml, TokenizerMemory& memory, Buffer& scratch,
-          ContentBuilder& builder)
+  Reading(std::string_view page, bool xhtml, TokenizerMemory& memory, OutlineTagCache& outline_tags,
+          Buffer& scratch, ContentBuilder& builder)
       : tokenizer_(page, memory),
+        outline_tags_(outline_tags),
         builder_(builder),
         text_(builder.text()),
         scratch_(scratch),
         xhtml_(xhtml) {}
 
-  // Tokenizer::skim() passes over the tags that only separate words, without returning a token.
+  // Most tags only separate words or shape the outline. They are dealt with while skimming, without a token.
   void run() {
     while (!stopped_) {
       const Watched watched = watch();
-      const Token token = tokenizer_.skim(watched, text_.raw());
+      const Token token = skim(watched);
       if (!token.text.empty())
         tokenizer_.decode(token.text, foreign_.in_html_content() ? body_text : any_text, text_.raw());
       if (token.element.is(trait::block)) text_.raw().push_back(' ');
       if (token.kind == TokenKind::start_tag) {
-        if (token.element.is(watched.start)) start_tag(token);
+        if (token.element.is(watched.start | builder_.outlined())) start_tag(token);
       } else if (token.kind == TokenKind::end_tag) {
-        if (token.element.is(watched.end)) end_tag(token);
+        if (token.element.is(watched.end | builder_.outlined())) end_tag(token);
       } else if (token.kind == TokenKind::cdata) {
         tokenizer_.decode(token.data, literal, text_.raw());
       } else if (token.kind == TokenKind::end) {
@@ -48,13 +55,33 @@ class Reading {
   }
 
  private:
+  // The tags that matter to more than the outline.
   Watched watch() const {
-    Traits both = builder_.outlined();
+    Traits both = 0;
     if (builder_.in_anchor()) both |= trait::table_part;
-    if (builder_.in_heading()) both |= trait::block;
-    if (foreign_.active()) both |= trait::any;
+    if (builder_.in_heading()) both |= trait::table_part | trait::block;
+    if (foreign_.active() || open_templates_ > 0) both |= trait::any;
     return {.start = static_cast<Traits>(both | builder_.wanted() | trait::raw_text | trait::structural),
             .end = static_cast<Traits>(both | trait::end_matters)};
+  }
+
+  Token skim(Watched watched) {
+    OutlineBuilder& outline = builder_.outline();
+    const auto passes = [&](const TagStart& tag, std::string_view source, std::string_view text) {
+      const Element element = tag.element;
+      if (element.is(tag.is_end_tag ? watched.end : watched.start)) return false;
+      if (!element.is(outline.wanted())) return true;
+      if (tag.is_end_tag) return outline.end_innermost(element, text);
+      const OutlineTag* known = outline_tags_.find(source);
+      return outline.start_if_it_fits(known != nullptr ? *known : learn(tag, source), text);
+    };
+    return tokenizer_.skim(text_.raw(), passes);
+  }
+
+  [[gnu::noinline]] const OutlineTag& learn(const TagStart& tag, std::string_view source) {
+    const std::string_view name = source.substr(0, tag.name_size);
+    tokenizer_.attributes(name).read_into(attributes_);
+    return outline_tags_.add(source, tag.element, name, attributes_);
   }
 
   void start_tag(const Token& tag) {
@@ -180,6 +207,7 @@ class Reading {
   }
 
   Tokenizer tokenizer_;
+  OutlineTagCache& outline_tags_;
   ContentBuilder& builder_;
   PageText& text_;
   Buffer& scratch_;
@@ -198,7 +226,7 @@ class Reading {
 }  // namespace
 
 std::string_view FastEngine::read(std::string_view page, bool xhtml, ContentBuilder& builder) {
-  Reading reading(page, xhtml, memory_, scratch_, builder);
+  Reading reading(page, xhtml, memory_, outline_tags_, scratch_, builder);
   reading.run();
   return reading.need_for_tree();
 }

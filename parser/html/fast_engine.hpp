@@ -1,6 +1,7 @@
 #pragma once
 
 #include "parser/html/content_builder.hpp"
+#include "parser/html/outline_tag_cache.hpp"
 #include "parser/html/tokenizer.hpp"
 
 namespace weft::html {
@@ -16,6 +17,7 @@ class FastEngine {
 
  private:
   TokenizerMemory& memory_;
+  OutlineTagCache outline_tags_;
   Buffer scratch_;
 };
 

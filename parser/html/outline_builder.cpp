@@ -1,10 +1,10 @@
 #include "parser/html/outline_builder.hpp"
 
-#include "parser/html/limits.hpp"
-
 namespace weft::html {
 namespace {
 
+using content::NodeFacts;
+using content::NodeStart;
 using content::Part;
 
 template <size_t size>
@@ -12,20 +12,21 @@ consteval uint8_t id_of(const char (&name)[size]) {
   return element_id({name, size - 1});
 }
 
-bool is_table_structure(Part part) { return part == Part::table || part == Part::row || is_cell(part); }
-
-// Long white space is not worth the search, which nested elements would repeat.
-bool is_short_space(std::string_view text) {
-  return text.size() < 256 &&
-         std::all_of(text.begin(), text.end(), [](char c) { return ascii::is_space(c); });
+// Passes over words that have one space between them, from a byte that is no white space. It may stop early.
+size_t skip_plain_words(std::string_view text, size_t at) {
+  const auto byte = [&](size_t index) { return static_cast<uint8_t>(text[index]); };
+  // One test for each byte, since a branch at each space would be mispredicted.
+  for (++at; at + 1 < text.size() && byte(at) + (byte(at + 1) > ' ' ? 1 : 0) > ' ';) ++at;
+  return at;
 }
 
 }  // namespace
 
-void OutlineBuilder::begin() {
+void OutlineBuilder::begin(bool is_wanted) {
   writer_.clear();
-
-  open_.assign(1, {});
+  top_ = open_.data();
+  *top_ = {.wanted = is_wanted ? Traits{trait::any | trait::not_span} : Traits{},
+           .nesting = nesting::of_root};
   innermost_.fill(0);
 }
 
@@ -33,26 +34,25 @@ void OutlineBuilder::start(Element element, std::string_view name, const Attribu
                            uint32_t record) {
   const Part part = outline_parts[element.id];
 
-  if (element.is(trait::block) && open_.back().in_preformatted) {
+  if (element.is(trait::block) && top_->is(nesting::preformatted)) {
     break_preformatted_line(part);
     if (part == Part::line_break) return;
   }
-  if (!close_implied(element, part) || writer_.positions().size() >= limits::outline_events) return;
-
-  if (part == Part::end) return;
-  if (open_.size() > limits::outline_depth && !is_leaf(part)) {
-    if (is_block(part)) writer_.start({.part = Part::line_break}, position());
+  if (!close_implied(element, part) || is_full() || part == Part::end) return;
+  if (is_too_deep() && !is_leaf(part)) {
+    if (is_block(part)) writer_.start(NodeStart({.part = Part::line_break}), position());
     return;
   }
-  content::NodeFacts facts{.part = part, .number = part == Part::link || part == Part::image ? record : 0};
-  add_outline_facts(element, name, attributes, strings_, facts);
-  if (is_leaf(part)) return writer_.start(facts, position());
-  push(element.id, part, facts);
+  const NodeFacts facts = outline_facts(element, name, attributes, record, strings_);
+  const uint32_t at = position();
+  if (is_leaf(part)) return writer_.start(NodeStart(facts), at);
+  if (!top_->is(nesting::preformatted)) spaced_until_ = at;
+  push(OutlineTag(element, facts), at);
 }
 
 // Ends the elements that this start tag ends. Returns false if the tag means nothing where it stands.
 bool OutlineBuilder::close_implied(Element element, Part part) {
-  const uint16_t block = open_.back().block;
+  const uint16_t block = top_->block;
   if (!element.is(trait::block)) {
     if (part == Part::link) end(element);
     if (part == Part::ruby_reading)
@@ -64,7 +64,7 @@ bool OutlineBuilder::close_implied(Element element, Part part) {
   if (open_[block].id == id_of("p") || (part == Part::heading && block == depth_of_heading()))
     close_within(block, 0);
 
-  const uint16_t cell = open_.back().table;
+  const uint16_t cell = top_->table;
   if (part == Part::item) {
     close_within(depth_of(element.id),
                  std::max({cell, depth_of(id_of("ul")), depth_of(id_of("ol")), depth_of(id_of("menu"))}));
@@ -82,14 +82,17 @@ bool OutlineBuilder::close_for_table_part(Part part) {
   if (table == 0) return false;
   const uint16_t row = depth_of(id_of("tr"));
   close_above(is_cell(part) ? std::max(row, table) : table);
-  if (is_cell(part) && row < table) push(id_of("tr"), Part::row, {.part = Part::row});
+  if (is_cell(part) && row < table) {
+    static const OutlineTag implied_row(elements.find("tr"), {.part = Part::row});
+    push(implied_row, position());
+  }
   return true;
 }
 
 void OutlineBuilder::end_other(Element element) {
   const Part part = outline_parts[element.id];
-  const Open& current = open_.back();
-  if (element.is(trait::block) && current.in_preformatted) break_preformatted_line(Part::end);
+  const Open& current = *top_;
+  if (element.is(trait::block) && current.is(nesting::preformatted)) break_preformatted_line(Part::end);
   const uint16_t depth = part == Part::heading ? depth_of_heading() : depth_of(element.id);
   if (element.is(trait::table_part)) {
     const uint16_t table = depth_of(id_of("table"));
@@ -115,47 +118,15 @@ void OutlineBuilder::close_within(uint16_t depth, uint16_t boundary) {
 }
 
 void OutlineBuilder::close_above(size_t depth) {
-  while (open_.size() > depth + 1) pop();
-}
-
-inline void OutlineBuilder::push(uint8_t id, Part part, const content::NodeFacts& facts) {
-  const uint32_t at = position();
-  const auto depth = static_cast<uint16_t>(open_.size());
-  Open& added = open_.emplace_back();
-  const Open& outer = open_[depth - 1];
-  added.same_kind = std::exchange(innermost_[id], depth);
-  added.block = is_block(part) ? depth : outer.block;
-  added.table = is_table_structure(part) ? depth : outer.table;
-  added.id = id;
-  added.in_code = outer.in_code || part == Part::code || part == Part::preformatted;
-  added.in_preformatted = outer.in_preformatted || part == Part::preformatted;
-  if (!outer.in_preformatted) spaced_until_ = at;
-  added.has_node = part != Part::span || !facts.names.empty() || facts.flags != 0;
-  if (!added.has_node) return;
-  added.may_be_empty = is_cell(part) || !facts.value.empty();
-  added.start = writer_.mark();
-  writer_.start(facts, at);
-}
-
-void OutlineBuilder::pop() {
-  const Open& closed = open_.back();
-  if (closed.has_node) {
-    const uint32_t at = position();
-    const std::span<const uint32_t> written = writer_.positions();
-    if (closed.start.events + 1 == written.size() && !closed.may_be_empty &&
-        is_short_space({text_.raw().data() + written.back(), at - written.back()})) {
-      writer_.go_back_to(closed.start);
-    } else {
-      writer_.end(at);
-    }
+  while (top_ > &open_[depth]) {
+    if (top_->has_node && top_->is(nesting::preformatted)) add_spacing();
+    pop(text_.raw().view());
   }
-  innermost_[closed.id] = closed.same_kind;
-  open_.pop_back();
 }
 
 // Returns the place for the next start or end, once any white space before it is recorded.
 inline uint32_t OutlineBuilder::position() {
-  if (open_.back().in_preformatted) [[unlikely]]
+  if (top_->is(nesting::preformatted)) [[unlikely]]
     add_spacing();
   return static_cast<uint32_t>(text_.raw().size());
 }
@@ -166,11 +137,14 @@ void OutlineBuilder::add_spacing() {
   const auto is_space = [&](size_t at) { return raw[at] <= ' ' && ascii::is_space(raw[at]); };
   for (size_t at = std::exchange(spaced_until_, raw.size()); at < raw.size();) {
     const size_t start = at++;
-    if (!is_space(start)) continue;
+    if (!is_space(start)) {
+      at = skip_plain_words(raw, start);
+      continue;
+    }
     while (at < raw.size() && is_space(at)) ++at;
     const bool vanishes = start == 0 || is_space(start - 1);
     if (vanishes || at > start + 1 || raw[start] != ' ')
-      writer_.start({.part = Part::spacing, .value = raw.substr(start, at - start)},
+      writer_.start(NodeStart({.part = Part::spacing, .value = raw.substr(start, at - start)}),
                     static_cast<uint32_t>(start));
   }
 }

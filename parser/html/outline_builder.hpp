@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "content/outline_writer.hpp"
-#include "parser/html/outline_facts.hpp"
+#include "parser/html/limits.hpp"
+#include "parser/html/outline_tag.hpp"
 #include "parser/html/page_text.hpp"
 
 namespace weft::html {
@@ -15,17 +15,30 @@ namespace weft::html {
 class OutlineBuilder {
  public:
   OutlineBuilder(PageText& text, Arena& strings) : text_(text), strings_(strings) {}
+  OutlineBuilder(const OutlineBuilder&) = delete;
 
-  void begin();
+  // Unless the outline `is_wanted`, it asks for no tags.
+  void begin(bool is_wanted);
   // `record` is NodeFacts::number for a link or an image.
   void start(Element element, std::string_view name, const Attributes& attributes, uint32_t record);
   void end(Element element) {
-    if (element.id == open_.back().id && open_.size() > 1 && !open_.back().in_preformatted) return pop();
-    end_other(element);
+    if (!end_innermost(element, text_.raw().view())) end_other(element);
   }
 
-  // Highlighted code is mostly span elements, which its outline does without.
-  Traits wanted() const { return open_.back().in_code ? trait::not_span : trait::any; }
+  // These two do the same for a tag that changes no other element, as nearly all do. For any other they do
+  // nothing, and return false. `text` is the page's raw text up to the tag.
+  [[gnu::always_inline]] bool start_if_it_fits(const OutlineTag& tag, std::string_view text) {
+    if (!fits(tag)) return false;
+    push(tag, static_cast<uint32_t>(text.size()));
+    return true;
+  }
+  [[gnu::always_inline]] bool end_innermost(Element element, std::string_view text) {
+    if (element.id != top_->id || top_ == open_.data() || top_->is(nesting::preformatted)) return false;
+    pop(text);
+    return true;
+  }
+
+  Traits wanted() const { return top_->wanted; }
 
   // See content::OutlineWriter for these two.
   std::span<uint32_t> positions() {
@@ -45,12 +58,24 @@ class OutlineBuilder {
     uint16_t same_kind = 0;              // The depth of the next open element further out with the same id.
     uint16_t block = 0;                  // The depth of the innermost block, which may be this one.
     uint16_t table = 0;                  // Likewise, of the innermost table or part of one.
+    Traits wanted = 0;
     uint8_t id = 0;
+    Nesting nesting = 0;
     bool has_node = false;
-    bool may_be_empty = false;  // Any other element is dropped if it turns out to hold nothing.
-    bool in_code = false;
-    bool in_preformatted = false;
+    bool may_be_empty = false;
+
+    bool is(Nesting some) const { return (nesting & some) != 0; }
   };
+
+  // An implied row can lie beyond the limit.
+  static constexpr size_t most_open = limits::outline_depth + 4;
+
+  uint16_t depth() const { return static_cast<uint16_t>(top_ - open_.data()); }
+  bool is_full() { return writer_.positions().size() >= limits::outline_events; }
+  bool is_too_deep() const { return top_ >= &open_[limits::outline_depth]; }
+  bool fits(const OutlineTag& tag) {
+    return (tag.needs & ~top_->nesting) == 0 && !is_too_deep() && !is_full();
+  }
 
   uint16_t depth_of(uint8_t id) const { return innermost_[id]; }
   uint16_t depth_of_heading() const;
@@ -59,8 +84,9 @@ class OutlineBuilder {
   bool close_for_table_part(content::Part part);
   void close_within(uint16_t depth, uint16_t boundary);
   void close_above(size_t depth);
-  void push(uint8_t id, content::Part part, const content::NodeFacts& facts);
-  void pop();
+  void push(const OutlineTag& tag, uint32_t position);
+  void pop(std::string_view text);
+  bool holds_nothing(const Open& element, std::string_view text);
   uint32_t position();
   void add_spacing();
   void break_preformatted_line(content::Part part);
@@ -69,9 +95,48 @@ class OutlineBuilder {
   Arena& strings_;
 
   size_t spaced_until_ = 0;  // The white space of preformatted text is recorded up to this raw offset.
-  std::vector<Open> open_;
+  std::array<Open, most_open> open_;
+  Open* top_ = open_.data();                         // The innermost.
   std::array<uint16_t, element_count> innermost_{};  // For each id, the depth of its innermost open element.
   content::OutlineWriter writer_;
 };
+
+[[gnu::always_inline]] inline void OutlineBuilder::push(const OutlineTag& tag, uint32_t position) {
+  const Open& outer = *top_;
+  Open& added = *++top_;
+  const uint16_t here = depth();
+  added.same_kind = std::exchange(innermost_[tag.id], here);
+  added.block = tag.is_block ? here : outer.block;
+  added.table = tag.is_table_structure ? here : outer.table;
+  added.wanted = outer.wanted & tag.wanted;
+  added.id = tag.id;
+  added.nesting = (outer.nesting & tag.keeps) | tag.gives;
+  added.has_node = tag.has_node;
+  added.may_be_empty = tag.may_be_empty;
+  if (!tag.has_node) return;
+  added.start = writer_.mark();
+  writer_.start(tag.node, position);
+}
+
+[[gnu::always_inline]] inline void OutlineBuilder::pop(std::string_view text) {
+  const Open& closed = *top_--;
+  innermost_[closed.id] = closed.same_kind;
+  if (!closed.has_node) return;
+  if (holds_nothing(closed, text) && !closed.may_be_empty) {
+    writer_.take_back(closed.start);
+  } else {
+    writer_.end(static_cast<uint32_t>(text.size()));
+  }
+}
+
+// Long white space is not worth the search, which nested elements would repeat.
+[[gnu::always_inline]] inline bool OutlineBuilder::holds_nothing(const Open& element, std::string_view text) {
+  const std::span<const uint32_t> written = writer_.positions();
+  if (element.start.events + 1 != written.size()) return false;
+  size_t at = written.back();
+  if (text.size() - at >= 256) return false;
+  while (at < text.size() && ascii::is_space(text[at])) ++at;
+  return at == text.size();
+}
 
 }  // namespace weft::html

@@ -42,20 +42,23 @@ inline constexpr auto outline_parts = [] {
 // Utility classes can run to thousands of bytes, and say nothing of what an element holds.
 inline constexpr size_t most_class_bytes = 96;
 
-// The slow part of add_outline_facts().
+// The slow part of outline_facts().
 void add_rare_outline_facts(Element element, std::string_view tag_name, const Attributes& attributes,
                             Arena& strings, content::NodeFacts& facts);
 
-// Adds what an element's attributes say of it to `facts`, which holds its part. The views borrow from the
-// attributes and from `strings`.
-inline void add_outline_facts(Element element, std::string_view tag_name, const Attributes& attributes,
-                              Arena& strings, content::NodeFacts& facts) {
+// What a start tag says of its element. `record` is NodeFacts::number for a link or an image. The views
+// borrow from the attributes and from `strings`.
+inline content::NodeFacts outline_facts(Element element, std::string_view tag_name,
+                                        const Attributes& attributes, uint32_t record, Arena& strings) {
   using enum Attribute;
-  facts.names = utf8_prefix(attributes[class_], most_class_bytes);
+  content::NodeFacts facts{.part = outline_parts[element.id],
+                           .names = utf8_prefix(attributes[class_], most_class_bytes)};
+  if (facts.part == content::Part::link || facts.part == content::Part::image) facts.number = record;
   if (facts.part == content::Part::heading) facts.number = element.heading_level();
   if (facts.part == content::Part::numbered_list) facts.number = 1;
   if (element.is(trait::unknown) || !attributes.has_only(class_, href, title, other))
     add_rare_outline_facts(element, tag_name, attributes, strings, facts);
+  return facts;
 }
 
 }  // namespace weft::html

@@ -28,12 +28,6 @@ constexpr TextMode text_mode(Tag tag) {
   return tag == Tag::plaintext ? TextMode::plaintext : TextMode::rawtext;
 }
 
-// The traits that make a start tag, or an end tag, of interest.
-struct Watched {
-  Traits start = 0;
-  Traits end = 0;
-};
-
 // How Tokenizer::decode() reads a part of the page.
 struct Decoding {
   bool references = true;
@@ -56,16 +50,21 @@ class Tokenizer {
     find_plain_end();
   }
 
+  // This many bytes can be read from the start of each source that skim() gives.
+  static constexpr size_t padding_bytes = 32;
+
   // Takes an ordinary tag straight from the index, and scans anything else.
   Token next();
 
-  // Like next(), but first passes over ordinary tags without a watched trait. Appends the text that it
-  // passes, and a space for each block among the tags.
-  [[gnu::always_inline]] Token skim(Watched watched, Buffer& text) {
-    const Traits watched_by_kind[] = {watched.start, watched.end};
+  // Like next(), but first passes over ordinary tags for as long as `passes` agrees. Appends the text that it
+  // passes, and a space for each block among the tags. `passes` is given a tag's TagStart, its source from
+  // after the "<" to the ">", and all of `text` as it will be with that space.
+  template <typename Passes>
+  [[gnu::always_inline]] Token skim(Buffer& text, Passes passes) {
     char* const start = text.prepare(page_.size() - at_ + padding_bytes);
     // Locals stay in registers, whereas the compiler would reload members after each write through `out`.
     char* out = start;
+    const char* const text_start = text.data();
     const char* const page = page_.data();
     const uint32_t* bracket = bracket_;
     TagCache& tags = tags_;
@@ -81,16 +80,15 @@ class Tokenizer {
       const TagStart& tag = tags.find(page + open + 1, close - open);
       if (tag.name_size == 0) [[unlikely]]
         break;
-      const Traits traits = tag.element.traits;
-      const bool is_watched = (traits & watched_by_kind[tag.is_end_tag]) != 0;
       out = copy_padded(page + at, open - at, out);
-      if (is_watched) {
+      *out = ' ';
+      static_assert(trait::block == 1);
+      char* const spaced = out + (tag.element.traits & trait::block);
+      if (!passes(tag, slice(open + 1, close + 1), std::string_view(text_start, spaced))) {
         stop(open);
         return take_indexed(tag);
       }
-      static_assert(trait::block == 1);
-      *out = ' ';
-      out += traits & trait::block;
+      out = spaced;
     }
     stop(at);
     return next();
@@ -106,9 +104,11 @@ class Tokenizer {
   // "<![CDATA[" starts a section in SVG and MathML, and a comment elsewhere.
   void allow_cdata(bool allowed) { cdata_allowed_ = allowed; }
 
-  AttributeReader attributes(const Token& tag) const {
-    return {page_, index_, offset(tag.data) + tag.data.size()};
+  // `name` is a tag's name, as a view into the page.
+  AttributeReader attributes(std::string_view name) const {
+    return {page_, index_, offset(name) + name.size()};
   }
+  AttributeReader attributes(const Token& tag) const { return attributes(tag.data); }
 
   // In these functions, `part` must be a view into the page.
   bool needs_decoding(std::string_view part) const {
@@ -118,8 +118,6 @@ class Tokenizer {
   void decode(std::string_view part, const Decoding& decoding, Buffer& out) const;
 
  private:
-  static constexpr size_t padding_bytes = 32;
-
   // Most texts are short, and a copy of fixed size takes no branch.
   static char* copy_padded(const char* text, size_t size, char* out) {
     std::memcpy(out, text, padding_bytes);

@@ -65,27 +65,36 @@ HWY_INLINE uint64_t collapse_block(const char* block, char* out, uint64_t& after
   return kept;
 }
 
+// The text is read in stretches, and a stretch's positions are moved after it. Moving those of each block at
+// once would mispredict a branch for nearly every block.
 size_t collapse(std::string_view text, char* out, std::span<uint32_t> positions,
                 std::span<uint32_t> more_positions) {
+  constexpr size_t stretch_blocks = 128;
+  std::array<uint64_t, stretch_blocks> kept;
+  std::array<size_t, stretch_blocks> written_before;
   uint64_t after_space = 1;
   size_t written = 0;
-  auto position = positions.begin();
-  auto other_position = more_positions.begin();
-  for (size_t at = 0;; at += block_bytes) {
-    const size_t rest = text.size() - at;
-    const uint64_t kept = rest >= block_bytes ? collapse_block(text.data() + at, out + written, after_space)
-                                              : collapse_block(PaddedBlock(text.data() + at, rest).bytes,
-                                                               out + written, after_space) &
-                                                    low_bits(rest);
-    const auto move = [&](auto& next, auto end) {
-      for (; next != end && *next < at + block_bytes; ++next)
-        *next = written + hwy::PopCount(kept & low_bits(*next - at));
-    };
-    move(position, positions.end());
-    move(other_position, more_positions.end());
-    written += hwy::PopCount(kept);
-    if (rest < block_bytes) return written;
+  for (size_t at = 0; at <= text.size();) {
+    const size_t start = at;
+    for (size_t block = 0; block < stretch_blocks && at <= text.size(); ++block, at += block_bytes) {
+      const size_t rest = text.size() - at;
+      kept[block] = rest >= block_bytes ? collapse_block(text.data() + at, out + written, after_space)
+                                        : collapse_block(PaddedBlock(text.data() + at, rest).bytes,
+                                                         out + written, after_space) &
+                                              low_bits(rest);
+      written_before[block] = written;
+      written += hwy::PopCount(kept[block]);
+    }
+    for (std::span<uint32_t>* list : {&positions, &more_positions}) {
+      auto next = list->begin();
+      for (; next != list->end() && *next < at; ++next) {
+        const size_t block = (*next - start) / block_bytes;
+        *next = written_before[block] + hwy::PopCount(kept[block] & low_bits(*next % block_bytes));
+      }
+      *list = {next, list->end()};
+    }
   }
+  return written;
 }
 
 }  // namespace

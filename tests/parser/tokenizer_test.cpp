@@ -178,15 +178,19 @@ TEST(Tokenizer, IndexedTagsAreTheScannedOnes) {
 
 TEST(Tokenizer, SkimmingKeepsTheTextAndStopsAtEachWatchedTag) {
   const auto read = [](std::string_view page, bool skim) {
-    constexpr Watched watched{.start = trait::recorded, .end = trait::table_part};
+    const auto is_watched = [](Element element, bool is_end_tag) {
+      return element.is(is_end_tag ? trait::table_part : trait::recorded);
+    };
+    const auto passes = [&](const TagStart& tag, std::string_view, std::string_view) {
+      return !is_watched(tag.element, tag.is_end_tag);
+    };
     TokenizerMemory memory;
     Buffer text;
     Tokenizer tokenizer(page, memory);
     for (Token token{.kind = TokenKind::comment}; token.kind != TokenKind::end;) {
-      token = skim ? tokenizer.skim(watched, text) : tokenizer.next();
+      token = skim ? tokenizer.skim(text, passes) : tokenizer.next();
       tokenizer.decode(token.text, {}, text);
-      if (token.element.is(token.kind == TokenKind::start_tag ? watched.start : watched.end))
-        text.append(token.data);
+      if (is_watched(token.element, token.kind != TokenKind::start_tag)) text.append(token.data);
       if (token.element.is(trait::block)) text.push_back(' ');
     }
     return std::string(text.view());
