@@ -116,6 +116,7 @@ class Reading {
       if (tag.element.tag == Tag::frameset) has_frameset_ = true;
     } else if (open_templates_ == 0) {
       builder_.start_foreign_element(tag.element, attributes_);
+      if (tag.element.tag == Tag::a) tables_in_anchor_ = 0;
       if (tag.element.tag == Tag::a && self_closing) builder_.end_anchor();
     }
     structure_changed();
