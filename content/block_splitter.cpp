@@ -21,7 +21,10 @@ bool is_for_no_reader(std::string_view names) {
 class BlockSplitter {
  public:
   BlockSplitter(Layout& layout, HiddenParts hidden_parts)
-      : layout_(layout), content_(layout.page->content), shows_hidden_(hidden_parts == HiddenParts::shown) {}
+      : layout_(layout),
+        content_(layout.page->content),
+        shows_hidden_(hidden_parts == HiddenParts::shown),
+        for_no_reader_(layout.outline.names.size()) {}
 
   void run() {
     layout_.regions.assign(layout_.node_count(), {});
@@ -64,14 +67,17 @@ class BlockSplitter {
     open_ = layout_.node(open_).parent;
   }
 
-  bool is_hidden(uint32_t index, const Region& region) const {
+  bool is_hidden(uint32_t index, const Region& region) {
     const Node& node = layout_.node(index);
     if ((node.flags & hidden_flag) != 0 && !shows_hidden_) return true;
     if (node.part == Part::graphic || node.part == Part::ruby_reading) return true;
     if (is_block(node.part)) return node.part == Part::control && region.is_in(Part::preformatted);
     constexpr uint32_t longest_hint_bytes = 100;
     if (node.text_end - node.text_begin > longest_hint_bytes) return false;
-    return region.link == index ? is_permalink(index) : is_for_no_reader(node.names);
+    if (region.link == index) return is_permalink(index);
+    std::optional<bool>& known = for_no_reader_[node.names_index];
+    if (!known) known = is_for_no_reader(node.names);
+    return *known;
   }
 
   // A sign such as "¶" or "#" that links to the heading beside it.
@@ -151,6 +157,7 @@ class BlockSplitter {
   Layout& layout_;
   const Content& content_;
   bool shows_hidden_;
+  std::vector<std::optional<bool>> for_no_reader_;  // By Node::names_index.
   Block block_;
   uint32_t open_ = 0;
   uint32_t position_ = 0;

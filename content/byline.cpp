@@ -4,8 +4,8 @@
 
 namespace weft {
 
-Byline byline_of(const Page& page) {
-  content::Evidence evidence(page);
+Byline byline_of(const content::Layout& layout) {
+  content::Evidence evidence(layout);
   return {find_author(evidence), find_published(evidence)};
 }
 

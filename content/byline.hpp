@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/records.hpp"
+#include "content/layout.hpp"
 
 namespace weft {
 
@@ -12,6 +12,6 @@ struct Byline {
   std::string published;  // RFC 3339, or a date alone.
 };
 
-Byline byline_of(const Page& page);
+Byline byline_of(const content::Layout& layout);
 
 }  // namespace weft

@@ -21,10 +21,20 @@ bool may_be_template(const Layout& layout, uint32_t index, bool at_edge) {
 
 void Chooser::read(const Page& page, const SiteTemplates* templates) {
   layout_.read(page);
+  templates_ = templates;
+  has_chosen_ = false;
+}
+
+const Choice& Chooser::chosen() {
+  if (!std::exchange(has_chosen_, true)) choose();
+  return chosen_;
+}
+
+void Chooser::choose() {
   if (is_whole()) return chosen_.assign(layout_.blocks.size(), 1);
   classifier_.rate(layout_);
   choose_blocks(layout_, classifier_.logits(), classifier_.word_scores(), chosen_);
-  if (templates != nullptr) leave_out_template(*templates);
+  if (templates_ != nullptr) leave_out_template(*templates_);
 }
 
 // A blog's lists repeat its posts, and those must not lose their text. So blocks only go if the page has

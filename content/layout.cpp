@@ -71,6 +71,8 @@ uint32_t find_headline(const Layout& layout) {
 }  // namespace
 
 std::string_view trim_spaces(std::string_view text) {
+  const auto is_visible_ascii = [](char c) { return c > ' ' && c <= '~'; };
+  if (text.empty() || (is_visible_ascii(text.front()) && is_visible_ascii(text.back()))) return text;
   for (size_t size = 0; !text.empty() && (size = space_size(text)) > 0;) text.remove_prefix(size);
   while (!text.empty()) {
     const size_t last = utf8_prefix(text, text.size() - 1).size();

@@ -59,20 +59,22 @@ std::span<const Passage> MainContent::passages() {
   return passages;
 }
 
+Byline MainContent::byline() const { return byline_of(state_->chooser.layout()); }
+
 std::string_view MainContent::text() {
-  const content::Chooser& chooser = state_->chooser;
+  content::Chooser& chooser = state_->chooser;
   return state_->text.get(
       [&](std::string& out) { append_lines(chooser.layout(), chooser.chosen(), true, out); });
 }
 
 std::string_view MainContent::markdown() {
-  const content::Chooser& chooser = state_->chooser;
+  content::Chooser& chooser = state_->chooser;
   return state_->markdown.get(
       [&](std::string& out) { write_markdown(chooser.layout(), chooser.chosen(), out); });
 }
 
 std::string_view MainContent::other_text() {
-  const content::Chooser& chooser = state_->chooser;
+  content::Chooser& chooser = state_->chooser;
   return state_->other_text.get([&](std::string& out) {
     append_lines(chooser.layout(), chooser.chosen(), false, out);
     for (const std::string_view hidden : chooser.layout().hidden_text) {

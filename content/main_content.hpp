@@ -3,7 +3,7 @@
 #include <memory>
 #include <span>
 
-#include "core/records.hpp"
+#include "content/byline.hpp"
 
 namespace weft {
 
@@ -25,7 +25,8 @@ class MainContent {
   MainContent();
   ~MainContent();
 
-  // With `templates`, the blocks that the page shares with much of its site are left out.
+  // With `templates`, the blocks that the page shares with much of its site are left out. They are borrowed
+  // too.
   void read(const Page& page, const SiteTemplates* templates = nullptr);
 
   std::span<const Passage> passages();
@@ -35,6 +36,7 @@ class MainContent {
   std::string_view markdown();
   // The page's other text, such as its menus and its hidden parts, with a line for each block.
   std::string_view other_text();
+  Byline byline() const;
 
  private:
   struct State;

@@ -113,13 +113,9 @@ class Reader {
   }
 
   uint64_t number() {
-    uint64_t value = 0;
-    for (int shift = 0; shift < 64; shift += 7) {
-      const auto byte = static_cast<uint8_t>(bytes(1)[0]);
-      value |= static_cast<uint64_t>(byte & 0x7F) << shift;
-      if (byte < 0x80) return value;
-    }
-    throw Malformed();
+    if (!rest_.empty() && static_cast<uint8_t>(rest_.front()) < 0x80) [[likely]]
+      return static_cast<uint8_t>(bytes(1)[0]);
+    return long_number();
   }
 
   // A number less than `limit`, such as one of an enumeration's values.
@@ -153,6 +149,16 @@ class Reader {
   uint64_t key_part() { return __builtin_bswap64(fixed<uint64_t>()); }
 
  private:
+  uint64_t long_number() {
+    uint64_t value = 0;
+    for (int shift = 0; shift < 64; shift += 7) {
+      const auto byte = static_cast<uint8_t>(bytes(1)[0]);
+      value |= static_cast<uint64_t>(byte & 0x7F) << shift;
+      if (byte < 0x80) return value;
+    }
+    throw Malformed();
+  }
+
   std::string_view rest_;
 };
 

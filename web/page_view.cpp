@@ -38,9 +38,9 @@ json::object item_list(const Page& page) {
 }
 
 json::object to_object(const Page& page, const SiteTemplates* templates) {
-  const Byline byline = byline_of(page);
   MainContent main_content;
   main_content.read(page, templates);
+  const Byline byline = main_content.byline();
   const Content& content = page.content;
   return {{"outcome", name(page.outcome)},
           {"status", page.status != 0 ? json::value(page.status) : json::value()},

@@ -10,24 +10,20 @@ namespace weft::content {
 // What a byline is found from. The page's text is only searched if its metadata does not say.
 class Evidence {
  public:
-  explicit Evidence(const Page& page) : page_(page), linked_data_(read_linked_data(page.content)) {}
+  explicit Evidence(const Layout& layout) : layout_(layout), linked_data_(read_linked_data(page().content)) {}
 
-  const Page& page() const { return page_; }
+  const Page& page() const { return *layout_.page; }
   const LinkedData& linked_data() const { return linked_data_; }
   const std::vector<Place>& places() {
-    if (!places_) {
-      layout_.read(page_);
-      places_ = find_places(layout_);
-    }
+    if (!places_) places_ = find_places(layout_);
     return *places_;
   }
-  // Call places() first.
+
   const Layout& layout() const { return layout_; }
 
  private:
-  const Page& page_;
+  const Layout& layout_;
   LinkedData linked_data_;
-  Layout layout_;
   std::optional<std::vector<Place>> places_;
 };
 

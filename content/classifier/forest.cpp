@@ -2,27 +2,94 @@
 
 #include <cmath>
 
-namespace weft::content {
+#include "core/simd/targets.hpp"
 
-void predict(std::span<const Tree> forest, const FeatureTable& table, std::vector<float>& logits) {
-  logits.clear();
-  std::vector<FeatureTable::Column> leaves(forest.size());
-  for (const FeatureTable::Tile& tile : table.tiles()) {
-    for (size_t i = 0; i < forest.size(); ++i) leaves[i] = forest[i].leaves_of(tile);
-    // Eight sums at a time fit in registers.
-    for (size_t first = 0; first < FeatureTable::tile_rows && logits.size() < table.rows(); first += 8) {
-      std::array<int, 8> sums{};
-      for (size_t i = 0; i < forest.size(); ++i) {
-        const uint8_t* const leaf = reinterpret_cast<const uint8_t*>(&leaves[i]) + first;
-#pragma GCC unroll 8
-        for (size_t row = 0; row < sums.size(); ++row) sums[row] += forest[i].leaves[leaf[row]];
-      }
-      for (const int sum : sums) logits.push_back(static_cast<float>(sum) * Tree::leaf_unit);
-    }
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "content/classifier/forest.cpp"
+#include <hwy/foreach_target.h>
+
+#include "core/simd/block-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace weft::HWY_NAMESPACE {
+namespace {
+
+using content::FeatureTable;
+using content::Tree;
+
+#if HWY_TARGET == HWY_SCALAR
+
+void sum_leaves(std::span<const Tree> forest, const FeatureTable::Tile& tile, size_t rows, int16_t* sums) {
+  for (size_t row = 0; row < rows; ++row) {
+    sums[row] = 0;
+    for (const Tree& tree : forest) sums[row] += tree.leaf_of(tile, row);
   }
-  logits.resize(table.rows());
 }
 
-float probability_of(float logit) { return 1 / (1 + std::exp(-logit)); }
+#else
 
-}  // namespace weft::content
+// One instruction looks up 16 leaves, so the first two answers choose among four look-ups.
+HWY_INLINE Bytes leaves_of(const Tree& tree, const FeatureTable::Tile& tile, size_t first_row) {
+  static_assert(Tree::depth == 6);
+  const auto answer = [&](size_t level) HWY_ATTR {
+    return above(hn::LoadU(lanes, &tile[tree.features[level]][first_row]), tree.thresholds[level]);
+  };
+  const auto bit = [&](size_t level)
+                       HWY_ATTR { return hn::IfThenElseZero(answer(level), hn::Set(lanes, 32 >> level)); };
+  const Bytes index = hn::Or(hn::Or(bit(2), bit(3)), hn::Or(bit(4), bit(5)));
+  const auto quarter = [&](size_t number) HWY_ATTR {
+    return hn::TableLookupBytes(
+        hn::LoadDup128(lanes, reinterpret_cast<const uint8_t*>(&tree.leaves[16 * number])), index);
+  };
+  const ByteMask second = answer(1);
+  return hn::IfThenElse(answer(0), hn::IfThenElse(second, quarter(3), quarter(2)),
+                        hn::IfThenElse(second, quarter(1), quarter(0)));
+}
+
+void sum_leaves(std::span<const Tree> forest, const FeatureTable::Tile& tile, size_t rows, int16_t* sums) {
+  const hn::Repartition<int16_t, ByteLanes> wide;
+  const hn::Rebind<int8_t, decltype(wide)> narrow;
+  const hn::RebindToSigned<ByteLanes> signed_lanes;
+  for (size_t first = 0; first < rows; first += lane_count) {
+    auto low = hn::Zero(wide);
+    auto high = hn::Zero(wide);
+    for (const Tree& tree : forest) {
+      const auto leaves = hn::BitCast(signed_lanes, leaves_of(tree, tile, first));
+      low = hn::Add(low, hn::PromoteTo(wide, hn::LowerHalf(narrow, leaves)));
+      high = hn::Add(high, hn::PromoteTo(wide, hn::UpperHalf(narrow, leaves)));
+    }
+    hn::StoreU(low, wide, sums + first);
+    hn::StoreU(high, wide, sums + first + lane_count / 2);
+  }
+}
+
+#endif
+
+}  // namespace
+}  // namespace weft::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace weft {
+
+HWY_EXPORT(sum_leaves);
+
+void content::predict(std::span<const Tree> forest, const FeatureTable& table, std::vector<float>& logits) {
+  constexpr size_t most_trees_in_a_sum = 256;  // Their leaves add up to no more than 16 bits hold.
+  logits.assign(table.rows(), 0);
+  std::array<int16_t, FeatureTable::tile_rows> sums{};
+  for (size_t first = 0; first < logits.size(); first += sums.size()) {
+    const size_t rows = std::min(sums.size(), logits.size() - first);
+    for (size_t tree = 0; tree < forest.size(); tree += most_trees_in_a_sum) {
+      const auto trees = forest.subspan(tree, std::min(most_trees_in_a_sum, forest.size() - tree));
+      HWY_DYNAMIC_DISPATCH(sum_leaves)(trees, table.tiles()[first / sums.size()], rows, sums.data());
+      for (size_t row = 0; row < rows; ++row)
+        logits[first + row] += static_cast<float>(sums[row]) * Tree::leaf_unit;
+    }
+  }
+}
+
+float content::probability_of(float logit) { return 1 / (1 + std::exp(-logit)); }
+
+}  // namespace weft
+#endif

@@ -7,13 +7,13 @@
 
 namespace weft::content {
 
-// A byte for each feature of each block. Blocks are stored sixteen to a tile, so that one vector instruction
+// A byte for each feature of each block. Blocks are stored 64 to a tile, so that one vector instruction
 // tests a feature of them all.
 class FeatureTable {
  public:
-  static constexpr size_t tile_rows = 16;
+  static constexpr size_t tile_rows = 64;
   static constexpr size_t most_features = 160;
-  using Column = uint8_t __attribute__((vector_size(tile_rows)));
+  struct alignas(tile_rows) Column : std::array<uint8_t, tile_rows> {};
   using Tile = std::array<Column, most_features>;
 
   void resize(size_t rows) {
@@ -45,12 +45,11 @@ struct Tree {
   std::array<uint8_t, depth> thresholds{};
   std::array<int8_t, 1 << depth> leaves{};
 
-  FeatureTable::Column leaves_of(const FeatureTable::Tile& tile) const {
-    FeatureTable::Column index{};
-#pragma GCC unroll 6
+  int8_t leaf_of(const FeatureTable::Tile& tile, size_t row) const {
+    size_t index = 0;
     for (size_t level = 0; level < depth; ++level)
-      index = index + index - static_cast<FeatureTable::Column>(tile[features[level]] > thresholds[level]);
-    return index;
+      index = 2 * index + (tile[features[level]][row] > thresholds[level] ? 1 : 0);
+    return leaves[index];
   }
 };
 

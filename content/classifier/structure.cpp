@@ -8,14 +8,24 @@ namespace weft::content {
 namespace {
 
 // Elements of one kind mostly share their first class, and differ in later ones or in their numbers.
-uint32_t kind_hash(const Node& node) {
-  auto hash = static_cast<uint32_t>(node.part);
-  for (const char c : node.names) {
-    if (c == ' ' || ascii::is_digit(c)) break;
-    hash = hash * 131 + static_cast<uint8_t>(c);
+// The hash is a polynomial whose first term is the element's part, so the rest is worked out once for all
+// elements with equal names.
+class KindHash {
+ public:
+  explicit KindHash(std::string_view names) {
+    for (const char c : names) {
+      if (c == ' ' || ascii::is_digit(c)) break;
+      of_names_ = of_names_ * 131 + static_cast<uint8_t>(c);
+      weight_of_part_ *= 131;
+    }
   }
-  return hash;
-}
+
+  uint32_t of(Part part) const { return static_cast<uint32_t>(part) * weight_of_part_ + of_names_; }
+
+ private:
+  uint32_t of_names_ = 0;
+  uint32_t weight_of_part_ = 1;
+};
 
 }  // namespace
 
@@ -39,6 +49,7 @@ void Structure::read(const Layout& layout) {
   nodes.assign(layout.node_count(), {});
   kins.clear();
   paths_.clear(layout.node_count());
+  const std::vector<KindHash> kinds(layout.outline.names.begin(), layout.outline.names.end());
   for (uint32_t index = 0; index < layout.node_count(); ++index) {
     const Amounts& amounts = layout.regions[index].amounts;
     if (amounts.blocks == 0) continue;
@@ -48,7 +59,8 @@ void Structure::read(const Layout& layout) {
     own.wider = layout.regions[parent].amounts.blocks > amounts.blocks ? parent : outer.wider;
     own.shared = layout.outline.contains(index, headline) ? index : outer.shared;
     own.depth = std::min(outer.depth + (own.wider == parent ? 1 : 0), 255);
-    own.path_hash = outer.path_hash * 0x01000193 + kind_hash(layout.node(index)) + 1;
+    own.path_hash =
+        outer.path_hash * 0x01000193 + kinds[layout.node(index).names_index].of(layout.node(index).part) + 1;
     own.kin = paths_.number_of(own.path_hash);
     if (own.kin == kins.size()) kins.emplace_back();
     ++kins[own.kin].count;

@@ -47,16 +47,18 @@ void PageWords::read(const Layout& layout, const Vocabulary& vocabulary) {
 void WordScores::compute(const Layout& layout, const PageWords& words, std::span<const WordWeights> weights) {
   nodes.resize(layout.node_count());
   nodes[0] = {};
+  std::vector<std::pair<int, int>> sums(layout.outline.names.size());  // The narrow and wide weights of each.
+  for (uint32_t names = 1; names < sums.size(); ++names) {
+    for (const uint16_t word : words.of_names(names)) {
+      sums[names].first += weights[word].narrow;
+      sums[names].second += weights[word].wide;
+    }
+  }
   for (uint32_t index = 1; index < layout.node_count(); ++index) {
     const Node& node = layout.node(index);
     OfNode score = nodes[node.parent];
     if (node.names_index != 0) {
-      int narrow = 0;
-      int wide = 0;
-      for (const uint16_t word : words.of_names(node.names_index)) {
-        narrow += weights[word].narrow;
-        wide += weights[word].wide;
-      }
+      const auto [narrow, wide] = sums[node.names_index];
       const float own =
           (static_cast<float>(narrow) + static_cast<float>(wide - narrow) * width_of(layout, index)) *
           weight_unit;

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "parser/simd/targets.hpp"
+#include "core/simd/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "parser/charset/utf8.cpp"
 #include <hwy/foreach_target.h>
 
-#include "parser/simd/block-inl.hpp"
+#include "core/simd/block-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace weft::HWY_NAMESPACE {

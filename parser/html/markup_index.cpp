@@ -1,12 +1,12 @@
 #include "parser/html/markup_index.hpp"
 
-#include "parser/simd/targets.hpp"
+#include "core/simd/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "parser/html/markup_index.cpp"
 #include <hwy/foreach_target.h>
 
-#include "parser/simd/block-inl.hpp"
+#include "core/simd/block-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace weft::HWY_NAMESPACE {

@@ -10,7 +10,9 @@ void DerivedFields::turn_to(const Page& page) {
   has_main_content_ = false;
 }
 
-const Byline& DerivedFields::byline() { return byline_ ? *byline_ : byline_.emplace(byline_of(*page_)); }
+const Byline& DerivedFields::byline() {
+  return byline_ ? *byline_ : byline_.emplace(main_content().byline());
+}
 
 MainContent& DerivedFields::main_content() {
   if (!std::exchange(has_main_content_, true)) main_content_.read(*page_, templates_);

@@ -6,8 +6,14 @@
 namespace weft::test {
 namespace {
 
+Byline byline_in(const Page& page) {
+  content::Layout layout;
+  layout.read(page);
+  return byline_of(layout);
+}
+
 std::string byline(std::string html, std::string url = "http://a.test/x") {
-  const Byline found = byline_of(ReadPage(std::move(html), {.url = std::move(url)}).page);
+  const Byline found = byline_in(ReadPage(std::move(html), {.url = std::move(url)}).page);
   return found.author + "|" + found.published;
 }
 
@@ -70,7 +76,7 @@ TEST(Byline, IsEmptyWhenThePageDoesNotSay) {
 TEST(Byline, ADateAfterTheFetchIsNotThatOfPublication) {
   ReadPage page("<h1>Concert</h1><time>4 March 2030</time>");
   page.page.fetched_at = std::chrono::sys_days(std::chrono::year(2025) / 1 / 1);
-  EXPECT_EQ(byline_of(page.page).published, "");
+  EXPECT_EQ(byline_in(page.page).published, "");
 }
 
 }  // namespace

@@ -44,7 +44,7 @@ void check(const Content& content) {
 void check_main_content(const Page& page) {
   MainContent main_content;
   main_content.read(page);
-  const Byline byline = byline_of(page);
+  const Byline byline = main_content.byline();
   for (const std::string_view text : {main_content.text(), main_content.markdown(), main_content.other_text(),
                                       std::string_view(byline.author)})
     assert(to_valid_utf8(text) == text);

@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "content/classifier/forest.hpp"
 #include "core/ascii.hpp"
 #include "core/text.hpp"
 #include "parser/charset/utf8.hpp"
@@ -98,17 +99,18 @@ std::string collapse_scalar(std::string_view text, Offsets& positions) {
 
 TEST(VectorScan, CollapsesWhiteSpaceAsTheScalarTwinDoes) {
   const std::string spaces(70, ' ');
-  for_random_texts(
-      {" ", "\t", "\n", "\v", "\f", "\r", "\0"sv, "a", "some plain words", "\xC2\xA0", "\x8A", spaces}, 60,
-      [](std::string_view text, std::mt19937&) {
-        Offsets positions(text.size() + 1);
-        std::iota(positions.begin(), positions.end(), 0);
-        std::vector<char> out(text.size() + collapse_slack_bytes);
-        const size_t size = collapse_white_space(text, out.data(), positions);
-        Offsets expected;
-        EXPECT_EQ(std::string(out.data(), size), collapse_scalar(text, expected));
-        EXPECT_EQ(positions, expected);
-      });
+  const std::string long_word(3000, 'w');  // Positions are moved for 8 KiB at a time.
+  for_random_texts({" ", "\t", "\n", "\v", "\f", "\r", "\0"sv, "a", "some plain words", long_word, "\xC2\xA0",
+                    "\x8A", spaces},
+                   60, [](std::string_view text, std::mt19937&) {
+                     Offsets positions(text.size() + 1);
+                     std::iota(positions.begin(), positions.end(), 0);
+                     std::vector<char> out(text.size() + collapse_slack_bytes);
+                     const size_t size = collapse_white_space(text, out.data(), positions);
+                     Offsets expected;
+                     EXPECT_EQ(std::string(out.data(), size), collapse_scalar(text, expected));
+                     EXPECT_EQ(positions, expected);
+                   });
 }
 
 charset::Utf8 check_utf8_scalar(std::string_view bytes) {
@@ -136,6 +138,35 @@ TEST(VectorScan, ValidatesUtf8AsIcuDoes) {
                        EXPECT_EQ(charset::check_utf8(damaged), check_utf8_scalar(damaged)) << at;
                      }
                    });
+}
+
+TEST(VectorScan, AForestGivesEachRowTheSumOfItsLeaves) {
+  for_random_texts({""}, 1, [](std::string_view, std::mt19937& random) {
+    constexpr size_t features = 5;
+    content::FeatureTable table;
+    table.resize(random() % 140);
+    for (size_t cell = 0; cell < table.rows() * features; ++cell)
+      *table.cell(cell / features, cell % features) = random();
+    // Now and then, the sums do not fit in 16 bits.
+    const bool is_extreme = random() % 50 == 0;
+    std::vector<content::Tree> forest(is_extreme ? 300 : random() % 8);
+    for (content::Tree& tree : forest) {
+      std::ranges::generate(tree.features, [&] { return random() % features; });
+      std::ranges::generate(tree.thresholds, std::ref(random));
+      std::ranges::generate(tree.leaves,
+                            [&] { return is_extreme ? INT8_MIN : static_cast<int8_t>(random()); });
+    }
+    constexpr size_t tile_rows = content::FeatureTable::tile_rows;
+    std::vector<float> expected(table.rows());
+    for (size_t row = 0; row < table.rows(); ++row) {
+      for (const content::Tree& tree : forest)
+        expected[row] +=
+            tree.leaf_of(table.tiles()[row / tile_rows], row % tile_rows) * content::Tree::leaf_unit;
+    }
+    std::vector<float> logits;
+    predict(forest, table, logits);
+    EXPECT_EQ(logits, expected);
+  });
 }
 
 }  // namespace
