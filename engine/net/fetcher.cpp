@@ -16,6 +16,10 @@ struct Abandonable {
 };
 using Abandonables = std::unordered_map<uint64_t, Abandonable>;
 
+void read_folder(net::Client& client, net::Transfer& transfer) {
+  transfer.response() = client.context.folders.answer(transfer.request());
+}
+
 // Both coroutines begin by yielding to the loop, so that no callback runs before the caller has returned.
 // NOLINTBEGIN(performance-unnecessary-value-param): a coroutine outlives its caller's arguments.
 net::Awaitable<> run_resolve(net::Client& client, std::string url, std::function<void(Resolution)> done) {
@@ -25,23 +29,21 @@ net::Awaitable<> run_resolve(net::Client& client, std::string url, std::function
   done(std::move(resolution));
 }
 
-net::Awaitable<> run_fetch(net::Client& client, Abandonables& abandonables, Request request,
-                           std::function<void(Response)> done) {
+net::Awaitable<> run_fetch(net::Client& client, Abandonables& abandonables,
+                           std::unique_ptr<net::Transfer> transfer, std::function<void(Response&&)> done) {
   co_await net::asio::post(client.executor, net::use_nothrow_awaitable);
-  const std::optional<uint64_t> handle = request.handle;
-  if (is_folder_url(request.url)) {
-    if (handle) abandonables.erase(*handle);
-    if (request.max_body_bytes == 0) request.max_body_bytes = client.context.fetch.max_body_bytes;
-    co_return done(client.context.folders.answer(request));
+  const std::optional<uint64_t> handle = transfer->request().handle;
+  if (is_folder_url(transfer->request().url)) {
+    read_folder(client, *transfer);
+  } else {
+    if (handle) {
+      co_await net::asio::this_coro::throw_if_cancelled(false);  // A cancelled wait ends as a time-out.
+      abandonables.at(*handle).transfer = transfer.get();
+    }
+    co_await transfer->run(client.context.fetch.timeout);
   }
-  net::Transfer transfer(client, std::move(request));
-  if (handle) {
-    co_await net::asio::this_coro::throw_if_cancelled(false);  // A cancelled wait ends as a time-out.
-    abandonables.at(*handle).transfer = &transfer;
-  }
-  Response response = co_await transfer.run(client.context.fetch.timeout);
   if (handle) abandonables.erase(*handle);
-  done(std::move(response));
+  done(std::move(transfer->response()));
 }
 // NOLINTEND(performance-unnecessary-value-param)
 
@@ -67,9 +69,11 @@ void Fetcher::resolve(std::string url, std::function<void(Resolution)> done) {
   net::spawn(state_->client.executor, run_resolve(state_->client, std::move(url), std::move(done)));
 }
 
-void Fetcher::fetch(Request request, std::function<void(Response)> done) {
+void Fetcher::fetch(Request request, std::function<void(Response&&)> done) {
   const std::optional<uint64_t> handle = request.handle;
-  auto fetching = run_fetch(state_->client, state_->abandonables, std::move(request), std::move(done));
+  auto fetching =
+      run_fetch(state_->client, state_->abandonables,
+                std::make_unique<net::Transfer>(state_->client, std::move(request)), std::move(done));
   if (!handle) return net::spawn(state_->client.executor, std::move(fetching));
   auto& signal = state_->abandonables[*handle].signal = std::make_shared<net::asio::cancellation_signal>();
   net::spawn(state_->client.executor, std::move(fetching), signal);

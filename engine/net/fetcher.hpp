@@ -87,7 +87,7 @@ class Fetcher {
   // Looks up the host of `url`. The guard is not applied here, but by every fetch.
   void resolve(std::string url, std::function<void(Resolution)> done);
   // A folder's URL is read from disk, so the caller must not ask for one on behalf of a page on the web.
-  void fetch(Request request, std::function<void(Response)> done);
+  void fetch(Request request, std::function<void(Response&&)> done);
   // Makes a request time out at once. Returns false, and lets it go on, if that would waste a download.
   bool abandon(uint64_t handle);
 

@@ -53,7 +53,8 @@ Awaitable<IssuerCache::Download> IssuerDownloader::follow(std::string url, const
   Duration time_left = std::min(max_issuer_time, client_.context.fetch.timeout);
   for (int redirects = 0;; ++redirects) {
     Transfer transfer(client_, request);
-    const Response response = co_await transfer.run(time_left);
+    co_await transfer.run(time_left);
+    const Response& response = transfer.response();
     time_left -= response.elapsed;
     const std::optional<Url> next = redirect_target(response, request.url);
     if (!next || redirects == max_issuer_redirects || time_left <= Duration::zero())

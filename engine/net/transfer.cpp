@@ -41,7 +41,7 @@ Transfer::Transfer(Client& client, Request request) : client_(client), request_(
   if (request_.max_body_bytes == 0) request_.max_body_bytes = client.context.fetch.max_body_bytes;
 }
 
-Awaitable<Response> Transfer::run(Duration timeout) {
+Awaitable<> Transfer::run(Duration timeout) {
   started_ = Clock::now();
   deadline_ = started_ + timeout;
   bool needs_new_connection = false;
@@ -58,12 +58,11 @@ Awaitable<Response> Transfer::run(Duration timeout) {
     needs_new_connection = end != End::refused || attempts > 1;
     const std::optional<Duration> wait = request_.book_resend ? request_.book_resend() : Duration();
     if (!wait) break;
-    response_ = Response();
+    forget_response();
     co_await pause(*wait);
   }
   response_.elapsed = Clock::now() - started_;
   response_.started_at = wall_now() - std::chrono::floor<std::chrono::milliseconds>(response_.elapsed);
-  co_return std::move(response_);
 }
 
 bool Transfer::expire() {

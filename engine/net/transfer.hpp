@@ -30,13 +30,19 @@ class Transfer {
  public:
   Transfer(Client& client, Request request);
 
-  Awaitable<Response> run(Duration timeout);
+  // A coroutine's frame has room for every value in its body, so a request and its response are only kept
+  // here.
+  const Request& request() const { return request_; }
+  Response& response() { return response_; }
+
+  Awaitable<> run(Duration timeout);
   // Brings the deadline forward to now, and returns true. The caller must then cancel the coroutine's wait.
   // It does nothing to a transfer that is waiting for its turn, or is well into a download.
   bool expire();
 
  private:
   Awaitable<Exchange::End> attempt(bool on_new_connection);
+  void forget_response() { response_ = Response(); }
   bool may_download_issuer(const Fault& fault) const;
   Awaitable<> download_issuer(std::string url);
   RequestHead head_for(const std::optional<Address>& address);

@@ -18,8 +18,9 @@ class Http1Connection final : public Connection, public std::enable_shared_from_
 
   Awaitable<Exchange::End> exchange(const RequestHead& head, Exchange& exchange) override {
     reusable_ = false;
-    const std::string request = head.text();
+    std::string request = head.text();
     const IoResult sent = co_await stream_->write_all(request, exchange.deadline);
+    std::string().swap(request);  // The answer may take long, on thousands of connections.
     exchange.note_sent();
     if (!sent.ok()) end(sent, exchange);
 

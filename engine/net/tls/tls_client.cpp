@@ -28,6 +28,23 @@ void drop_intermediates(const SSL* ssl) {
   while (sk_X509_num(chain) > 1) X509_free(sk_X509_pop(chain));
 }
 
+// The keys of a TLS 1.3 handshake take over two kilobytes, and nothing uses them once it is done: there is no
+// renegotiation, and a resumed session proves itself by its ticket. Setting a key's type clears it.
+void clear_handshake_keys(SSL* ssl) {
+  if (SSL_version(ssl) != TLS1_3_VERSION) return;
+  const auto clear = [](EVP_PKEY* key) {
+    if (key != nullptr) EVP_PKEY_set_type(key, EVP_PKEY_X25519);
+  };
+  for (const int which : {SSL_CTRL_GET_TMP_KEY, SSL_CTRL_GET_PEER_TMP_KEY}) {
+    EVP_PKEY* share = nullptr;
+    SSL_ctrl(ssl, which, 0, &share);
+    clear(share);
+    EVP_PKEY_free(share);
+  }
+  // A resumed session shares its certificate with other connections, and that key is clear already.
+  if (SSL_session_reused(ssl) == 0) clear(X509_get0_pubkey(SSL_get0_peer_certificate(ssl)));
+}
+
 // A session ticket makes OpenSSL allocate its write buffer again, and SSL_MODE_RELEASE_BUFFERS does not free
 // that one. Buffers are freed only between records ("RH" means that a record header is next), because older
 // versions of OpenSSL would free a read buffer that is still in use (CVE-2024-4741).
@@ -72,6 +89,7 @@ IoResult TlsClient::handshake() {
   const State state = result == 1 ? State::ok : state_after(result);
   if (result == 1) {
     drop_intermediates(ssl_);
+    clear_handshake_keys(ssl_);
     allow_renegotiation_if_safe();
   }
   if (end_ != State::ok) context_.set_session(origin_, nullptr);
