@@ -157,7 +157,7 @@ void FetchLoop::start(Permit granted) {
     };
   }
   fetcher_->fetch(std::move(request),
-                  [this, permit](Response response) { complete(permit, std::move(response)); });
+                  [this, permit](Response&& response) { complete(permit, std::move(response)); });
 }
 
 void FetchLoop::complete(std::list<Permit>::iterator permit, Response response) {

@@ -6,7 +6,7 @@ namespace weft {
 namespace {
 
 size_t weight_of(const Parsed& parsed) {
-  size_t bytes = parsed.block.bytes.size();
+  size_t bytes = parsed.block.bytes.size() + parsed.look_ahead.bytes();
   for (const warc::Capture& capture : parsed.captures) bytes += capture.members.capacity();
   for (const FetchResult& result : parsed.results) {
     bytes += sizeof result + result.refetched.capacity();
@@ -39,6 +39,7 @@ void ParserPool::work() {
     PageMaker maker(pipeline_, is_too_late);
     const auto send = [&] {
       Parsed parsed = maker.take();
+      parsed.look_ahead = LookAhead::of(parsed.results, pipeline_.rules, pipeline_.settled);
       const size_t bytes = weight_of(parsed);
       pipeline_.to_write.post(std::move(parsed), bytes);
       pipeline_.to_write.wait_for_room();

@@ -3,10 +3,11 @@
 #include <exception>
 
 #include "core/mailbox.hpp"
-#include "engine/threads.hpp"
+#include "core/threads.hpp"
 #include "frontier/address_gate.hpp"
 #include "frontier/pause_file.hpp"
 #include "frontier/queue/frontier.hpp"
+#include "frontier/queue/look_ahead.hpp"
 #include "frontier/rules/extraction_rules.hpp"
 #include "frontier/schedule/host_context.hpp"
 #include "store/warc/recorder.hpp"
@@ -22,6 +23,7 @@ struct Parsed {
   Block block;
   std::vector<FetchResult> results;
   std::vector<warc::Capture> captures;
+  LookAhead look_ahead;
 };
 
 // A thread that fails sends its exception, and the writer ends the crawl with it.
@@ -33,6 +35,7 @@ struct Pipeline {
   const Settings& settings;
   const CrawlRules& rules;
   const KnownUrls& known;
+  const SettledReader& settled;
   PageBudget& budget;
   PauseFile& pauses;
   Epoch epoch;

@@ -54,6 +54,7 @@ Run::Run(const Settings& settings, File lock, NetContext& net, const CrawlHooks&
       pipeline_{settings,
                 rules_,
                 frontier_.known(),
+                store_.settled_reader(),
                 budget_,
                 pauses_,
                 epoch(),
@@ -219,6 +220,7 @@ bool Run::commit_is_due(Instant now) const {
 void Run::take(ToWriter message) {
   unsaved_ = true;
   if (auto* parsed = std::get_if<Parsed>(&message)) {
+    parsed->look_ahead.prepare(store_);
     for (const FetchResult& result : parsed->results)
       monitor_.count(result.tally.kind == RecordKind::page ? 1 : 0, result.bytes);
     for (const warc::Capture& capture : parsed->captures) archive_.append(capture);

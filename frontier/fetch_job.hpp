@@ -5,6 +5,7 @@
 
 #include "frontier/rules/provenance.hpp"
 #include "store/log/frame_log.hpp"
+#include "store/seen/fingerprint.hpp"
 
 namespace weft {
 
@@ -25,6 +26,7 @@ struct FetchJob {
   Purpose purpose = Purpose::page;
   std::shared_ptr<const Provenance> provenance;
   LogPosition chunk = 0;     // The chunk of its host's queue that holds its entry.
+  HostId domain = 0;         // The id of its registrable domain, if the crawl keeps ranks.
   bool trusted = false;      // The user typed its address, so the address guard lets it through.
   bool is_nofollow = false;  // The link to it says rel=nofollow.
   Visit visit = Visit::first;

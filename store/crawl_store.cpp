@@ -55,16 +55,18 @@ CrawlStore::CrawlStore(CrawlDirectory directory, File lock, std::span<const Migr
       record_log_(directory_.records(), checkpoint_.records_end),
       queue_log_(directory_.queue(), checkpoint_.queue_end) {}
 
-Transaction& CrawlStore::txn() { return txn_ ? *txn_ : txn_.emplace(*database_, Transaction::Mode::write); }
+Transaction& CrawlStore::txn() {
+  if (txn_) return *txn_;
+  txn_.emplace(*database_, Transaction::Mode::write);
+  settled_reader_.open();
+  return *txn_;
+}
 
 uint64_t CrawlStore::counter(const Fingerprint& key) {
   if (const auto cached = counters_.find(key.low)) return *cached;
-  return find(key).value_or(0);
-}
-
-void CrawlStore::set_counter(const Fingerprint& key, uint64_t value) {
-  counters_.put(key.low, value);
-  put(key, value);
+  const uint64_t value = find(key).value_or(0);
+  counters_.keep(key.low, value);
+  return value;
 }
 
 void CrawlStore::prefetch_counter(const Fingerprint& key) const {
@@ -193,17 +195,22 @@ void CrawlStore::count(const Tally& tally, int sign) {
   }
 }
 
-bool CrawlStore::wants_commit() const { return seen_.unsaved() >= most_unsaved_entries; }
+bool CrawlStore::wants_commit() const {
+  return seen_.unsaved() + counters_.unflushed() >= most_unsaved_entries;
+}
 
 void CrawlStore::commit() {
   write_block(own_block_.finish());
-  seen_.save(txn());
+  counters_.flush();
+  Transaction& changes = txn();
+  settled_reader_.close();
+  seen_.save(changes);
   record_log_.sync();
   queue_log_.sync();
   checkpoint_.records_end = record_log_.end();
   checkpoint_.queue_end = queue_log_.end();
-  checkpoint_.save(txn());
-  txn().commit();
+  checkpoint_.save(changes);
+  changes.commit();
   txn_.reset();
 }
 

@@ -6,7 +6,7 @@
 #include "store/log/short_record.hpp"
 #include "store/migration.hpp"
 #include "store/seen/counter_cache.hpp"
-#include "store/seen/seen_set.hpp"
+#include "store/seen/settled_reader.hpp"
 
 namespace weft {
 
@@ -54,11 +54,17 @@ class CrawlStore {
   std::optional<uint64_t> find(const Fingerprint& key) { return seen_.find(txn(), key); }
   void put(const Fingerprint& key, uint64_t value) { seen_.put(key, value); }
   void prefetch(const Fingerprint& key) const { seen_.prefetch(key); }
+  // Other threads may use this, and the writer then borrows what they have read.
+  const SettledReader& settled_reader() const { return settled_reader_; }
+  void borrow(const SettledEntries& settled) { seen_.borrow(settled); }
 
-  // A counter is an entry of the seen-set that is read often, so it is also cached. The cache uses only the
-  // low half of the key, which must be unique among counters. A counter that was never set is zero.
+  // A counter is an entry of the seen-set that is read often, so it is cached, and must only be used through
+  // these functions. The cache uses only the low half of the key, which must be unique among counters. A
+  // counter that was never set is zero.
   uint64_t counter(const Fingerprint& key);
-  void set_counter(const Fingerprint& key, uint64_t value);
+  void set_counter(const Fingerprint& key, uint64_t value) { counters_.put(key, value); }
+  void prefetch_counter(uint64_t low) const { counters_.prefetch(low); }
+  // This also prepares for a counter that the cache lacks.
   void prefetch_counter(const Fingerprint& key) const;
 
   // Numbers that are committed with the rest. One that was never set is zero.
@@ -108,7 +114,8 @@ class CrawlStore {
   std::shared_ptr<Database> database_;
   Checkpoint checkpoint_;
   SeenSet seen_;
-  CounterCache counters_;
+  CounterCache counters_{seen_};
+  SettledReader settled_reader_{*database_, seen_};
   FrameLog record_log_;
   FrameLog queue_log_;
   BlockBuilder own_block_;  // Records that the writer itself makes.

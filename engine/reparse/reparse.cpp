@@ -3,11 +3,11 @@
 #include <future>
 
 #include "core/route.hpp"
+#include "core/threads.hpp"
 #include "engine/crawl.hpp"
 #include "engine/reparse/archived_response.hpp"
 #include "engine/reparse/rereader.hpp"
 #include "engine/stored_config.hpp"
-#include "engine/threads.hpp"
 #include "frontier/queue/extraction_ledger.hpp"
 #include "frontier/queue/roots.hpp"
 #include "frontier/rules/crawl_rules.hpp"

@@ -76,7 +76,8 @@ void Admission::restore(const Record& record, Stage stage) {
   const UrlView url(record.url());
   const RecordId id = is_skipped ? store_.append(skipped) : store_.append(page, record.kind);
   const UrlState state{.record = id, .depth = is_skipped ? skipped.depth : page.depth, .stage = stage};
-  make_current(url, state.depth, id, is_skipped ? Tally::of(skipped) : Tally::of(page, record.kind), 0);
+  make_current(url, host_id(registrable_domain(url.host())), state.depth, id,
+               is_skipped ? Tally::of(skipped) : Tally::of(page, record.kind), 0);
   store_.put(rules_.key_of(url, is_skipped ? skipped.purpose : page.purpose), state.pack());
   last_restored_ = id;
 }
@@ -108,13 +109,16 @@ LinkBatch Admission::refetch_batch(const Page& page) {
   return batch;
 }
 
-void Admission::pass_rank(const Endorsements& endorsements) {
+void Admission::pass_rank(Endorsements endorsements) {
   const float amount = ranks_.spend(endorsements.source) / static_cast<float>(endorsements.hosts.size());
   if (amount <= 0) return;
-  Credit here{amount};
+  Credit here{amount, std::move(endorsements.hosts)};
   Credit elsewhere{amount};
-  for (const Endorsed& host : endorsements.hosts)
-    (peers_ != nullptr && peers_->own(host) ? elsewhere : here).hosts.push_back(host);
+  if (peers_ != nullptr) {
+    const auto is_foreign = [&](const Endorsed& host) { return peers_->own(host); };
+    std::ranges::copy_if(here.hosts, std::back_inserter(elsewhere.hosts), is_foreign);
+    std::erase_if(here.hosts, is_foreign);
+  }
   credit(here);
   if (!elsewhere.hosts.empty()) peers_->credit(std::move(elsewhere));
 }
@@ -132,7 +136,7 @@ void Admission::credit(const Credit& credit) {
 
 void Admission::admit_batch(LinkBatch& batch) {
   // Rank goes first, so that a new host joins the line in its right class.
-  if (!batch.endorsements.hosts.empty()) pass_rank(batch.endorsements);
+  if (!batch.endorsements.hosts.empty()) pass_rank(std::move(batch.endorsements));
   std::vector<Candidate>& candidates = batch.candidates;
   for (size_t i = 0, ahead = 0; i < candidates.size(); ++i) {
     for (; ahead < std::min(candidates.size(), i + prefetch_distance); ++ahead)
@@ -348,7 +352,7 @@ void Admission::count_out(const FetchJob& job) {
 }
 
 // Makes record `id` the URL's current one, and counts it for its host and its domain.
-void Admission::make_current(UrlView url, uint16_t depth, RecordId id, const Tally& tally,
+void Admission::make_current(UrlView url, HostId domain, uint16_t depth, RecordId id, const Tally& tally,
                              RecordId previous) {
   const Totals& totals = store_.totals();
   const uint64_t pages_before = totals.pages;
@@ -361,7 +365,6 @@ void Admission::make_current(UrlView url, uint16_t depth, RecordId id, const Tal
     save_counter(store_, host, HostPages{static_cast<uint32_t>(std::max(pages, 0L))});
   }
   if (!ranks_.are_kept() || totals.answered() <= answered_before) return;
-  const HostId domain = host_id(registrable_domain(url.host()));
   if (depth > 0) {
     ranks_.count_page(domain);
   } else if (tally.outcome == Outcome::ok) {
@@ -374,6 +377,8 @@ void Admission::withdraw(const FetchJob& job) {
   const Fingerprint key = rules_.key_of(UrlView(job.url), job.purpose);
   UrlState state = state_of(key);
   state.stage = Stage::recorded;
+  // The job's entry may stay on disk, and must not pass for the entry of a later link.
+  state.generation = (state.generation + 1) % UrlState::generations;
   store_.put(key, state.pack());
   count_out(job);
 }
@@ -384,7 +389,7 @@ void Admission::close(const FetchJob& job, RecordId id, const Tally& tally) {
   UrlState state = state_of(key);
   assert(state.stage == Stage::queued);
   state.stage = Stage::recorded;
-  make_current(url, job.provenance->depth, id, tally, std::exchange(state.record, id));
+  make_current(url, job.domain, job.provenance->depth, id, tally, std::exchange(state.record, id));
   store_.put(key, state.pack());
   count_out(job);
   settle_shorter_path(key, state, job.provenance->depth);

@@ -80,7 +80,7 @@ class Admission {
 
   void admit_batch(LinkBatch& batch);
   void admit_pending();
-  void pass_rank(const Endorsements& endorsements);
+  void pass_rank(Endorsements endorsements);
   void prefetch(const Candidate& candidate, bool is_new_host) const;
   void consider(Candidate& candidate, const LinkBatch& batch);
   void queue_or_skip(Candidate& candidate, const LinkBatch& batch, UrlState state, const Sighting& sighting);
@@ -91,7 +91,8 @@ class Admission {
   void flush_host(const LinkBatch& batch);
   void count_out(const FetchJob& job);
   void join_line(const LinkBatch& batch);
-  void make_current(UrlView url, uint16_t depth, RecordId id, const Tally& tally, RecordId previous);
+  void make_current(UrlView url, HostId domain, uint16_t depth, RecordId id, const Tally& tally,
+                    RecordId previous);
   void settle_shorter_path(const Fingerprint& key, const UrlState& state, uint16_t fetched_depth);
 
   bool is_newly_embedded(const Candidate& candidate, const LinkBatch& batch);

@@ -22,7 +22,6 @@ constexpr size_t window_for_rendering = 256;
 // These bound one visit's reading of chunks that give no job.
 constexpr size_t most_chunks_left_waiting = 8;
 constexpr size_t most_chunks_per_visit = 2048;
-constexpr size_t chunks_listed_at_once = 128;
 
 // A scheduler takes a host's jobs by tier, then the promising before the doubtful, and then the shallowest.
 uint32_t job_priority(Tier tier, PatternYield::Standing standing, uint16_t depth) {
@@ -74,7 +73,11 @@ void Dispatcher::job_ended(const FetchJob& job) {
   OpenChunk& chunk = served.open_chunks.at(job.chunk);
   --served.jobs[static_cast<size_t>(QueueChunk::tier_of(chunk.priority))];
   if (--chunk.jobs == 0) {
-    if (!chunk.has_waiting) queues_.remove(host, {chunk.priority, job.chunk});
+    if (chunk.has_waiting) {
+      queues_.put_back(host, {chunk.priority, job.chunk});
+    } else {
+      queues_.remove(host, {chunk.priority, job.chunk});
+    }
     served.open_chunks.erase(job.chunk);
   }
   patterns_.job_ended(job);
@@ -121,11 +124,13 @@ void Dispatcher::start_turn(HostPicker::Pick pick, Instant now) {
       served.domain =
           host_id(registrable_domain(UrlView(queues_.read(first->position).entries.at(0).url).host()));
   }
+  queues_.begin_serving(host);
   allowances_.turn_started(served.domain, now);
   visit_later(host, served_.emplace(host, std::move(served)).first->second);
 }
 
 void Dispatcher::end_turn(const Served& served) {
+  queues_.end_serving(served.turn.host);
   std::optional<Precedence> next;
   if (const auto first = queues_.first(served.turn.host)) {
     const bool is_seed =
@@ -168,22 +173,18 @@ bool Dispatcher::load(Loading& loading, Tier tier) {
   const Served& served = loading.served;
   const size_t most = window();
   if (served.jobs_up_to(tier) > most / 2) return false;
-  const auto available = [&](ChunkPlace place) {
-    return !served.open_chunks.contains(place.position) &&
-           (!refetches_only_ || place.priority == QueueChunk::refetch_priority) &&
-           std::ranges::count(loading.left_waiting, place.position) == 0;
-  };
-  while (served.jobs_up_to(tier) < most) {
-    const size_t count = std::min(most - served.jobs_up_to(tier), chunks_listed_at_once);
-    const std::vector<ChunkPlace> places = queues_.front(loading.host, tier, count, available);
-    for (const ChunkPlace place : places) {
-      if (served.jobs_up_to(tier) >= most || loading.left_waiting.size() >= most_chunks_left_waiting ||
-          ++loading.chunks_read > most_chunks_per_visit)
-        return false;
-      load_chunk(loading, place);
-      if (loading.is_at_allowance) return false;
-    }
-    if (places.size() < count) return true;
+  const auto has_jobs = [&](ChunkPlace place) { return served.open_chunks.contains(place.position); };
+  for (ChunkPlace from{QueueChunk::lowest_priority(tier)}; served.jobs_up_to(tier) < most;) {
+    const std::optional<ChunkPlace> place = queues_.next(loading.host, from, has_jobs);
+    if (!place || QueueChunk::tier_of(place->priority) > tier ||
+        (refetches_only_ && place->priority != QueueChunk::refetch_priority))
+      return true;
+    if (loading.chunks_left_waiting >= most_chunks_left_waiting ||
+        ++loading.chunks_read > most_chunks_per_visit)
+      return false;
+    load_chunk(loading, *place);
+    if (loading.is_at_allowance) return false;
+    from = place->next();
   }
   return false;
 }
@@ -240,6 +241,7 @@ void Dispatcher::load_chunk(Loading& loading, ChunkPlace place) {
     }
     std::optional<FetchJob> job = make_job(provenance, chunk.visit, entry, place.position);
     if (!job) continue;
+    job->domain = loading.served.domain;
     const bool needs_allowance = allowances_.covers(*job);
     if (needs_allowance && !allowances_.allows_job(loading.served.domain)) {
       loading.is_at_allowance = open.has_waiting = true;
@@ -268,8 +270,9 @@ void Dispatcher::load_chunk(Loading& loading, ChunkPlace place) {
   loading.served.jobs[static_cast<size_t>(chunk.tier)] += open.jobs;
   if (open.jobs > 0) {
     loading.served.open_chunks[place.position] = open;
+    queues_.note_jobs_out(loading.host, place);
   } else if (open.has_waiting) {
-    loading.left_waiting.push_back(place.position);
+    ++loading.chunks_left_waiting;
   } else {
     queues_.remove(loading.host, place);
   }

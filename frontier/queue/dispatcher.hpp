@@ -1,6 +1,6 @@
 #pragma once
 
-#include <unordered_map>
+#include <boost/container/flat_map.hpp>
 
 #include "frontier/messages.hpp"
 #include "frontier/queue/admission.hpp"
@@ -58,7 +58,7 @@ class Dispatcher {
     Turn turn;
     HostId domain = 0;
     Instant since;
-    std::unordered_map<LogPosition, OpenChunk> open_chunks;
+    boost::container::flat_map<LogPosition, OpenChunk> open_chunks;
     std::array<size_t, tiers> jobs{};   // How many are out, for each tier.
     bool listed = false;                // It is in `to_visit_`.
     bool from_crowded_line = false;     // See JobBatch.
@@ -73,7 +73,7 @@ class Dispatcher {
     Served& served;
     const bool was_idle = served.open_chunks.empty();  // The host had no job out when the visit began.
     std::vector<FetchJob> jobs;
-    std::vector<LogPosition> left_waiting;  // The chunks whose entries must all wait.
+    size_t chunks_left_waiting = 0;  // All their entries must wait.
     // The last folder that was found to have all the jobs out that its trial allows.
     std::string full_folder;
     size_t chunks_read = 0;
@@ -109,7 +109,7 @@ class Dispatcher {
   const bool refetches_only_;
   const LogPosition run_start_;  // Chunks before this are from an earlier run.
 
-  std::unordered_map<HostId, Served> served_;
+  boost::unordered_flat_map<HostId, Served> served_;
   std::vector<HostId> to_visit_;
   std::vector<Cut> cuts_;
 };

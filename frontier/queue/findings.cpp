@@ -86,7 +86,9 @@ Findings::Findings(CrawlStore& store)
       requested_(store, Mark::outline, meta_key::busiest_patterns),
       cut_(store, Mark::cut, meta_key::cut_patterns) {}
 
-void Findings::note_request(UrlView url) { requested_.count(std::string(url.host()) + outline_of(url)); }
+void Findings::note_request(UrlView url) {
+  requested_.count(name_.assign(url.host()).append(outline_of(url)));
+}
 
 void Findings::note_shell(std::string_view url) {
   if (shells_++ == 0) first_shell_ = url;

@@ -54,6 +54,7 @@ class Findings {
 
  private:
   CrawlStore& store_;
+  std::string name_;  // It is only kept for its memory.
   TopNames requested_;
   TopNames cut_;
   // These cover one run.

@@ -11,12 +11,16 @@ namespace {
 // A chunk is loaded whole, so this is the step by which a host's share of memory grows.
 constexpr size_t entries_per_chunk = 16;
 
+// This bounds the memory of a served host, and the chunks that are read in vain after a crash.
+constexpr size_t longest_served_chain = 64;
+
 std::string index_key(HostId host, ChunkPlace place) {
   return wire::key(host, place.priority, place.position);
 }
 
-void scan_index(const Transaction& txn, HostId host, const std::function<bool(ChunkPlace)>& visit) {
-  txn.scan(Table::chunks, wire::key(host), [&](Row row) {
+void scan_index(const Transaction& txn, HostId host, ChunkPlace from,
+                const std::function<bool(ChunkPlace)>& visit) {
+  txn.scan(Table::chunks, index_key(host, from), [&](Row row) {
     wire::Reader key(row.key);
     return key.key_part() == host && visit({key.key_part(), key.key_part()});
   });
@@ -28,14 +32,21 @@ void HostQueues::push(HostId host, const Provenance& provenance, Visit visit, Ti
                       std::span<const QueueEntry> entries) {
   const auto tail = load_counter<QueueTail>(store_, host);
   std::optional<LogPosition> newest = tail.newest();
+  const auto found = served_.find(host);
+  Served* const served = found == served_.end() ? nullptr : &found->second;
   while (!entries.empty()) {
     const auto part = entries.first(std::min(entries.size(), entries_per_chunk));
     encoded_.clear();
     QueueChunk::encode(newest, provenance, visit, tier, part, encoded_);
     newest = store_.queue_log().append(encoded_.view());
     entries = entries.subspan(part.size());
+    if (served == nullptr) continue;
+    served->head.add(served->unindexed.emplace_back(
+        ChunkPlace{QueueChunk::priority_of(provenance, visit, tier), *newest}));
+    ++served->chain_length;
   }
   save_counter(store_, host, QueueTail::of(newest, tail.place()));
+  if (served != nullptr && served->chain_length >= longest_served_chain) index_chain(host, *served);
 }
 
 QueueChunk HostQueues::read(LogPosition position) {
@@ -51,37 +62,63 @@ QueueChunk HostQueues::read(LogPosition position) {
   return chunk;
 }
 
-void HostQueues::index_tail(HostId host) {
+void HostQueues::clear_chain(HostId host) {
   const auto tail = load_counter<QueueTail>(store_, host);
-  if (!tail.newest()) return;
-  for (std::optional<LogPosition> position = tail.newest(); position;) {
+  if (tail.newest()) save_counter(store_, host, QueueTail::of(std::nullopt, tail.place()));
+}
+
+void HostQueues::index_chain(HostId host) {
+  for (auto position = load_counter<QueueTail>(store_, host).newest(); position;) {
     const QueueChunk chunk = QueueChunk::decode(store_.queue_log().read(*position).payload);
     store_.txn().put(Table::chunks, index_key(host, {chunk.priority(), *position}), {});
     position = chunk.previous;
   }
-  save_counter(store_, host, QueueTail::of(std::nullopt, tail.place()));
+  clear_chain(host);
 }
 
-std::vector<ChunkPlace> HostQueues::front(HostId host, Tier tier, size_t count,
-                                          const std::function<bool(ChunkPlace)>& wanted) {
-  index_tail(host);
-  std::vector<ChunkPlace> places;
-  scan_index(store_.txn(), host, [&](ChunkPlace place) {
-    if (QueueChunk::tier_of(place.priority) > tier) return false;
-    if (QueueChunk::tier_of(place.priority) == tier && wanted(place)) places.push_back(place);
-    return places.size() < count;
-  });
-  return places;
+void HostQueues::index_chain(HostId host, Served& served) {
+  if (std::exchange(served.chain_length, 0) == 0) return;
+  for (const ChunkPlace place : served.unindexed) store_.txn().put(Table::chunks, index_key(host, place), {});
+  served.unindexed.clear();
+  clear_chain(host);
+}
+
+void HostQueues::begin_serving(HostId host) {
+  index_chain(host);
+  served_.try_emplace(host);
+}
+
+void HostQueues::end_serving(HostId host) {
+  index_chain(host, served_.at(host));
+  served_.erase(host);
+}
+
+std::optional<ChunkPlace> HostQueues::next(HostId host, ChunkPlace place,
+                                           const std::function<bool(ChunkPlace)>& has_jobs) {
+  Served& served = served_.at(host);
+  QueueHead& head = served.head;
+  while (!head.first_from(place) && head.bound()) {
+    index_chain(host, served);
+    std::vector<ChunkPlace> more;
+    scan_index(store_.txn(), host, *head.bound(), [&](ChunkPlace indexed) {
+      if (!has_jobs(indexed)) more.push_back(indexed);
+      return more.size() < QueueHead::chunks_read_at_once;
+    });
+    head.extend(more);
+  }
+  return head.first_from(place);
 }
 
 void HostQueues::remove(HostId host, ChunkPlace place) {
-  store_.txn().erase(Table::chunks, index_key(host, place));
+  Served& served = served_.at(host);
+  served.head.remove(place);
+  if (std::erase(served.unindexed, place) == 0) store_.txn().erase(Table::chunks, index_key(host, place));
 }
 
 std::optional<ChunkPlace> HostQueues::first(HostId host) {
-  index_tail(host);
+  index_chain(host);
   std::optional<ChunkPlace> found;
-  scan_index(store_.txn(), host, [&](ChunkPlace place) {
+  scan_index(store_.txn(), host, {}, [&](ChunkPlace place) {
     found = place;
     return false;
   });
@@ -97,7 +134,7 @@ void for_each_chunk(const Transaction& txn, FrameReader& log, HostId host,
     if (!visit(chunk)) return;
     position = chunk.previous;
   }
-  scan_index(txn, host,
+  scan_index(txn, host, {},
              [&](ChunkPlace place) { return visit(QueueChunk::decode(log.read(place.position).payload)); });
 }
 

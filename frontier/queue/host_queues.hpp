@@ -1,20 +1,19 @@
 #pragma once
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
 #include "frontier/queue/host_line.hpp"
 #include "frontier/queue/queue_chunk.hpp"
+#include "frontier/queue/queue_head.hpp"
 
 namespace weft {
 
-struct ChunkPlace {
-  uint64_t priority = 0;
-  LogPosition position = 0;
-};
-
 // The durable queue of every host, and the order in which hosts get their turns.
 //
-// Adding to a queue only appends: a chunk to the log, chained to the host's previous one. The chain is sorted
-// into an index when the host is served, so a host that is only linked to costs no B-tree writes.
-// A host must be in the line for as long as it has any chunk, and whoever pushes sees to that.
+// Adding to a queue only appends: a chunk to the log, chained to the host's previous one. The chain is only
+// sorted into an index while the host is served, so a host that is only linked to costs no B-tree writes. A
+// chunk that is used up before that stays in the chain, and after a crash its entries are found to be out of
+// date. A host must be in the line for as long as it has any chunk, and whoever pushes sees to that.
 class HostQueues {
  public:
   explicit HostQueues(CrawlStore& store) : store_(store), line_(store) {}
@@ -24,21 +23,36 @@ class HostQueues {
   void push(HostId host, const Provenance& provenance, Visit visit, Tier tier,
             std::span<const QueueEntry> entries);
 
-  // Up to `count` of the chunks in one tier of the host's queue that `wanted` accepts, in the order to fetch
-  // them.
-  std::vector<ChunkPlace> front(HostId host, Tier tier, size_t count,
-                                const std::function<bool(ChunkPlace)>& wanted);
   QueueChunk read(LogPosition position);
-  void remove(HostId host, ChunkPlace place);
 
-  // The first chunk of any tier, if the host has one.
+  // The functions between these two are for a host that is served.
+  void begin_serving(HostId host);
+  // The first chunk from `place` on that has no jobs out, which `has_jobs` must say of a chunk.
+  std::optional<ChunkPlace> next(HostId host, ChunkPlace place,
+                                 const std::function<bool(ChunkPlace)>& has_jobs);
+  void note_jobs_out(HostId host, ChunkPlace place) { served_.at(host).head.remove(place); }
+  // The chunk's jobs have ended, and it has entries left.
+  void put_back(HostId host, ChunkPlace place) { served_.at(host).head.add(place); }
+  void remove(HostId host, ChunkPlace place);
+  void end_serving(HostId host);
+
+  // The first chunk of any tier, if the host has one. The host must not be served.
   std::optional<ChunkPlace> first(HostId host);
 
  private:
-  void index_tail(HostId host);
+  struct Served {
+    QueueHead head;
+    std::vector<ChunkPlace> unindexed;  // The chunks of its chain that are still in the queue.
+    size_t chain_length = 0;
+  };
+
+  void index_chain(HostId host);
+  void index_chain(HostId host, Served& served);
+  void clear_chain(HostId host);
 
   CrawlStore& store_;
   HostLine line_;
+  boost::unordered_flat_map<HostId, Served> served_;
   Buffer encoded_;
   BlockDecoder decoder_;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/wire.hpp"
 #include "store/seen/fingerprint.hpp"
 
 namespace weft {
@@ -32,5 +33,10 @@ inline Fingerprint mark_key(HostId host, Mark mark, std::string_view subject) {
   const Hash128 own = hash128(subject, host ^ static_cast<uint64_t>(mark));
   return {host >> 32 << 32 | (own.high & UINT32_MAX), own.low};
 }
+
+inline Fingerprint content_key(HostId host, uint64_t digest) {
+  return mark_key(host, Mark::content, wire::bytes_of(digest));
+}
+inline Fingerprint indexable_key(HostId host) { return mark_key(host, Mark::indexable, {}); }
 
 }  // namespace weft

@@ -1,6 +1,7 @@
 #include "frontier/queue/pattern_yield.hpp"
 
 #include <bit>
+#include <bitset>
 
 #include "frontier/queue/marks.hpp"
 #include "frontier/rules/url_parts.hpp"
@@ -60,9 +61,9 @@ bool PatternYield::applies_to(const FetchJob& job) const {
          !rules_.walking();
 }
 
-std::vector<PatternYield::Tracked> PatternYield::load(UrlView url, UrlPatterns patterns) {
+PatternYield::AllTracked PatternYield::load(UrlView url, UrlPatterns patterns) {
   const HostId host = host_id(url.host());
-  std::vector<Tracked> all;
+  AllTracked all;
   all.reserve(patterns.list.size());
   for (UrlPattern& pattern : patterns.list) {
     const Fingerprint key = mark_key(host, Mark::pattern, pattern.name);
@@ -84,7 +85,7 @@ PatternYield::Ruling PatternYield::judge(FetchJob& job, bool may_sample) {
   // A seed was asked for, and a redirect's target stands for a URL that has been judged.
   if (!applies_to(job) || provenance.parent.empty() || !provenance.redirects.empty()) return {};
   const UrlView url(job.url);
-  std::vector<Tracked> all = load(url, patterns_of(url, provenance.parent, provenance.parent_is_barren));
+  AllTracked all = load(url, patterns_of(url, provenance.parent, provenance.parent_is_barren));
   const auto trial_left = [](const Tracked& tracked) {
     const Counts& counts = tracked.counts;
     return static_cast<int64_t>(trial_length(tracked.pattern.kind, counts.worthwhile)) - counts.barren_streak;
@@ -92,10 +93,11 @@ PatternYield::Ruling PatternYield::judge(FetchJob& job, bool may_sample) {
   // A form that yields speaks for its URLs, whatever the same parameters have done in other forms.
   const bool has_good_form = !all.empty() && all[0].pattern.kind == UrlPattern::Kind::form &&
                              all[0].counts.worthwhile > 0 && trial_left(all[0]) > 0;
-  std::erase_if(all, [&](const Tracked& tracked) {
+  const auto is_passed_over = [&](const Tracked& tracked) {
     return tracked.pattern.kind == UrlPattern::Kind::form ||
            (has_good_form && spans_forms(tracked.pattern.kind));
-  });
+  };
+  all.erase(std::remove_if(all.begin(), all.end(), is_passed_over), all.end());
 
   Ruling ruling;
   if (const auto spent = std::ranges::find_if(all, [&](const Tracked& one) { return trial_left(one) <= 0; });
@@ -167,11 +169,11 @@ PatternYield::Worth PatternYield::weigh(UrlView url, const PageValue& value, boo
   const HostId host = host_id(url.host());
 
   // The mark of some content holds hashes of the path and the parameter names that first gave it.
-  const Fingerprint content = mark_key(host, Mark::content, wire::bytes_of(value.digest));
+  const Fingerprint content = content_key(host, value.digest);
   const uint64_t source = hash64(url.path()) << 32 | (hash64(parameter_names(url)) & UINT32_MAX);
   const std::optional<uint64_t> first_source = store_.find(content);
 
-  const Fingerprint indexable = mark_key(host, Mark::indexable, {});
+  const Fingerprint indexable = indexable_key(host);
   if (value.kind == Kind::page && store_.counter(indexable) == 0) store_.set_counter(indexable, 1);
   // A test site or a members' area hides all its pages from search engines, and they are still what is
   // wanted.
@@ -194,10 +196,9 @@ PatternYield::Worth PatternYield::weigh(UrlView url, const PageValue& value, boo
   return has_idle_parameters ? Worth::disowned : Worth::repeated;
 }
 
-void PatternYield::count(std::vector<Tracked>& all, Worth worth, bool is_plain_path, bool is_nofollow) {
-  std::vector<bool> was_untried;
-  was_untried.reserve(all.size());
-  for (const Tracked& tracked : all) was_untried.push_back(tracked.counts.is_untried());
+void PatternYield::count(AllTracked& all, Worth worth, bool is_plain_path, bool is_nofollow) {
+  std::bitset<UrlPattern::none> was_untried;
+  for (size_t i = 0; i < all.size(); ++i) was_untried[i] = all[i].counts.is_untried();
   const auto is_new_to = [&](const UrlPattern& pattern) {
     return std::ranges::all_of(
         pattern.narrower, [&](uint8_t index) { return index == UrlPattern::none || was_untried[index]; });
@@ -228,7 +229,7 @@ bool PatternYield::learn(const FetchJob& job, const PageValue& value) {
   UrlPatterns patterns = patterns_of(url, provenance.parent, provenance.parent_is_barren);
   const bool is_next_page = patterns.is_next_page;
   const Worth worth = weigh(url, value, is_next_page);
-  std::vector<Tracked> all = load(url, std::move(patterns));
+  AllTracked all = load(url, std::move(patterns));
   count(all, worth, url.query().empty() && !is_next_page, job.is_nofollow);
   return worth != Worth::worthwhile;
 }
@@ -241,7 +242,7 @@ bool PatternYield::credit_lead(UrlView url, const std::function<std::string()>& 
   const Fingerprint lead = mark_key(host_id(url.host()), Mark::lead, url.str());
   if (store_.find(lead).value_or(0) == 0) return false;
   store_.put(lead, 0);
-  std::vector<Tracked> all = load(url, patterns_of(url, parent(), true));
+  AllTracked all = load(url, patterns_of(url, parent(), true));
   count(all, Worth::worthwhile, false);
   return true;
 }

@@ -73,13 +73,15 @@ class PatternYield {
     Counts counts;
   };
 
+  using AllTracked = boost::container::small_vector<Tracked, UrlPatterns::usual_count>;
+
   bool applies_to(const FetchJob& job) const;
-  std::vector<Tracked> load(UrlView url, UrlPatterns patterns);
+  AllTracked load(UrlView url, UrlPatterns patterns);
   void save(const Tracked& tracked);
   Worth weigh(UrlView url, const PageValue& value, bool is_next_page);
   bool note_new_items(HostId host, const PageValue& value);
   bool canonical_is_wrong(HostId host, const PageValue& value);
-  void count(std::vector<Tracked>& all, Worth worth, bool is_plain_path, bool is_nofollow = false);
+  void count(AllTracked& all, Worth worth, bool is_plain_path, bool is_nofollow = false);
 
   CrawlStore& store_;
   const CrawlRules& rules_;

@@ -40,11 +40,12 @@ struct QueueChunk {
 
   // A host's chunks are fetched from the lowest priority up: refetches first, and then each tier from its
   // shallowest URLs.
-  uint64_t priority() const {
-    return visit == Visit::refetch
-               ? refetch_priority
-               : static_cast<uint64_t>(tier) << depth_bits | (provenance.depth_in_queue() + 1);
+  static uint64_t priority_of(const Provenance& provenance, Visit visit, Tier tier) {
+    return visit == Visit::refetch ? refetch_priority
+                                   : lowest_priority(tier) | (provenance.depth_in_queue() + 1);
   }
+  uint64_t priority() const { return priority_of(provenance, visit, tier); }
+  static uint64_t lowest_priority(Tier tier) { return static_cast<uint64_t>(tier) << depth_bits; }
   static constexpr uint64_t refetch_priority = 0;
   static constexpr uint64_t seed_priority = 1;
   static Tier tier_of(uint64_t priority) { return static_cast<Tier>(priority >> depth_bits); }

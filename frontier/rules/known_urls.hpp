@@ -17,19 +17,21 @@ class KnownUrls {
  public:
   // The table is mapped, so that only the pages that are used take memory.
   KnownUrls()
-      : slots_(mmap(nullptr, slot_count * sizeof(Slot), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
+      : slots_(mmap(nullptr, most_slots * sizeof(Slot), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
                     -1, 0)) {
     if (slots_ != MAP_FAILED) return;
     if (const std::new_handler handler = std::get_new_handler()) handler();  // As operator new would.
     throw std::bad_alloc();
   }
   KnownUrls(const KnownUrls&) = delete;
-  ~KnownUrls() { munmap(slots_, slot_count * sizeof(Slot)); }
+  ~KnownUrls() { munmap(slots_, most_slots * sizeof(Slot)); }
 
   void add(const Fingerprint& key, uint16_t depth) {
     Slot& slot = slot_of(key);
-    slot.low.store(key.low, std::memory_order_relaxed);
-    slot.high_and_depth.store(key.high << 16 | depth, std::memory_order_release);
+    if (slot.low.load(std::memory_order_relaxed) == 0) ++used_;
+    slot.set(key.low, key.high << 16 | depth);
+    if (const size_t size = size_.load(std::memory_order_relaxed); used_ > size / 4 && size < most_slots)
+      grow(size);
   }
 
   // Whether it is known to have been met at `depth` or nearer.
@@ -43,20 +45,38 @@ class KnownUrls {
   void prefetch(const Fingerprint& key) const { prefetch_line(&slot_of(key)); }
 
  private:
-  static constexpr size_t slot_count = 1 << 20;
-  // A host keeps to one stretch, so that a crawl of few hosts touches little memory.
-  static constexpr size_t slots_per_host = 1 << 12;
+  static constexpr size_t most_slots = 1 << 20;
 
   struct Slot {
     std::atomic<uint64_t> low;
     std::atomic<uint64_t> high_and_depth;
+
+    void set(uint64_t new_low, uint64_t new_high_and_depth) {
+      low.store(new_low, std::memory_order_relaxed);
+      high_and_depth.store(new_high_and_depth, std::memory_order_release);
+    }
   };
 
+  Slot& slot_at(size_t index) const { return static_cast<Slot*>(slots_)[index]; }
   Slot& slot_of(const Fingerprint& key) const {
-    return static_cast<Slot*>(slots_)[((key.high >> 32) + key.low % slots_per_host) % slot_count];
+    return slot_at(key.low & (size_.load(std::memory_order_relaxed) - 1));
+  }
+
+  // Doubles the part of the table that is in use.
+  void grow(size_t size) {
+    for (size_t index = 0; index < size; ++index) {
+      Slot& slot = slot_at(index);
+      const uint64_t low = slot.low.load(std::memory_order_relaxed);
+      if ((low & size) == 0) continue;
+      slot_at(index + size).set(low, slot.high_and_depth.load(std::memory_order_relaxed));
+      slot.set(0, 0);
+    }
+    size_.store(2 * size, std::memory_order_relaxed);
   }
 
   void* const slots_;
+  std::atomic<size_t> size_ = 1 << 12;  // A power of two.
+  alignas(64) size_t used_ = 0;         // It changes often, so it keeps off the line that the parsers read.
 };
 
 }  // namespace weft

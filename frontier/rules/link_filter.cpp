@@ -148,6 +148,12 @@ void LinkFilter::offer_links(const Page& page, LinkBatch& batch) {
     followed_.push_back({{link.url}, previous = &link});
     prefetch_line(&slot_of(followed_.back().first.hash));
   }
+  // Another does the same in the table of known URLs, for the links that are left.
+  if (known_ != nullptr && !rules_.walking()) {
+    for (const auto& [url, link] : followed_) {
+      if (!is_recent(url.hash, batch.provenance.depth)) known_->prefetch(fingerprint(UrlView(url.url)));
+    }
+  }
   for (const auto& [url, link] : followed_) offer_link(url, batch, link, nofollow);
   if (!rules_.settings().check_links || rules_.walking()) return;
   for (const Link& link : page.content.links) {

@@ -121,7 +121,7 @@ std::optional<UrlPattern> series_pattern(UrlView url, UrlView parent) {
                     text + " (in a row)"};
 }
 
-void add_query_patterns(UrlView url, std::vector<UrlPattern>& list) {
+void add_query_patterns(UrlView url, UrlPatterns::List& list) {
   std::vector<QueryParameter> parameters = sorted_parameters(url);
   parameters.resize(std::min(parameters.size(), most_parameters_in_patterns));
   const std::string path(url.path());
@@ -142,7 +142,7 @@ void add_query_patterns(UrlView url, std::vector<UrlPattern>& list) {
   }
 }
 
-void add_path_patterns(UrlView url, std::vector<UrlPattern>& list) {
+void add_path_patterns(UrlView url, UrlPatterns::List& list) {
   std::string_view path = url.path();
   if (path.ends_with('/')) path.remove_suffix(1);
   // A colon ends a namespace, which wikis use as other sites use folders.
@@ -161,7 +161,6 @@ void add_path_patterns(UrlView url, std::vector<UrlPattern>& list) {
     name.append(path, 0, kept).append(star).append(rest);
     return name;
   };
-  list.reserve(folders + 2);
   if (!has_digit(leaf) && !leaf.starts_with("index."))
     list.push_back({UrlPattern::Kind::leaf, starred(folders > 1 ? ends[0] : 0, "/*/", leaf)});
   for (uint8_t deeper = UrlPattern::none; folders > 0; --folders) {

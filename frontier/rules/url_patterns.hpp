@@ -1,7 +1,7 @@
 #pragma once
 
 #include <array>
-#include <vector>
+#include <boost/container/small_vector.hpp>
 
 #include "store/seen/fingerprint.hpp"
 
@@ -33,7 +33,10 @@ struct UrlPattern {
 };
 
 struct UrlPatterns {
-  std::vector<UrlPattern> list;
+  static constexpr size_t usual_count = 5;
+  using List = boost::container::small_vector<UrlPattern, usual_count>;
+
+  List list;
   // The URL is the next page of a listing. Its series is then its only pattern, because what lies behind
   // one listing can't be judged by another.
   bool is_next_page = false;

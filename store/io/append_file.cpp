@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
+#include "core/threads.hpp"
+
 namespace weft {
 
 AppendFile::AppendFile(const std::filesystem::path& path, uint64_t committed_bytes)
@@ -18,18 +20,40 @@ AppendFile::AppendFile(const std::filesystem::path& path, uint64_t committed_byt
 }
 
 std::string_view AppendFile::buffered_from(uint64_t offset) const {
-  return offset < written_ || offset >= size() ? std::string_view()
-                                               : unwritten_.view().substr(offset - written_);
+  const uint64_t first = written_ - in_background_.size();
+  if (offset < first || offset >= size()) return {};
+  return offset < written_ ? in_background_.view().substr(offset - first)
+                           : unwritten_.view().substr(offset - written_);
+}
+
+void AppendFile::write(uint64_t offset, std::string_view bytes) {
+  file_.write_at(offset, bytes);
+  // Only a hint: writing back early keeps the next sync short. Any error is reported by that sync.
+  ::sync_file_range(file_.descriptor(), static_cast<off_t>(offset), static_cast<off_t>(bytes.size()),
+                    SYNC_FILE_RANGE_WRITE);
+}
+
+void AppendFile::await_background() {
+  if (background_.valid()) background_.get();
+  in_background_.clear();
 }
 
 void AppendFile::flush() {
+  await_background();
   if (unwritten_.empty()) return;
-  file_.write_at(written_, unwritten_.view());
-  // Only a hint: writing back early keeps the next sync short. Any error is reported by that sync.
-  ::sync_file_range(file_.descriptor(), static_cast<off_t>(written_), static_cast<off_t>(unwritten_.size()),
-                    SYNC_FILE_RANGE_WRITE);
+  write(written_, unwritten_.view());
   written_ += unwritten_.size();
   unwritten_.clear();
+}
+
+void AppendFile::flush_in_background() {
+  await_background();
+  in_background_.swap(unwritten_);
+  background_ = std::async(std::launch::async, [this, offset = written_] {
+    name_thread("log");
+    write(offset, in_background_.view());
+  });
+  written_ += in_background_.size();
 }
 
 void AppendFile::sync() {

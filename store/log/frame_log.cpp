@@ -13,7 +13,7 @@ namespace weft {
 namespace {
 
 constexpr size_t first_read_bytes = 1024;  // Most queue frames fit.
-constexpr size_t write_buffer_bytes = 1 << 20;
+constexpr size_t write_buffer_bytes = 512 << 10;
 constexpr size_t max_open_segments = 8;
 
 }  // namespace
@@ -81,7 +81,7 @@ LogPosition FrameLog::append(std::string_view payload) {
     tail_->sync();
     tail_.emplace(reader_.file_of(++segment_ << 32), 0);
   } else if (tail_->buffered_bytes() >= write_buffer_bytes) {
-    tail_->flush();
+    tail_->flush_in_background();
   }
   return position;
 }

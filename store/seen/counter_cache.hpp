@@ -7,63 +7,57 @@
 #include <vector>
 
 #include "core/prefetch.hpp"
+#include "store/seen/seen_set.hpp"
 
 namespace weft {
 
-// A cache of the counters that were set recently. Admitting a link to another host reads that host's
-// counters, and finding them in the seen-set's pages would cost more than the rest of the admission. The
-// cache doubles when it evicts often, up to 64 MiB.
+// The counters that were used recently. Every page reads and sets a dozen, and doing that in the seen-set
+// would cost more than the rest of the writer's work. So a new value waits here until flush(). The cache
+// doubles when it evicts often, up to 64 MiB.
+//
+// A counter is known here by the low half of its key.
 class CounterCache {
  public:
-  // `key` is a hash, and not 0.
-  std::optional<uint64_t> find(uint64_t key) const {
-    for (const Entry& entry : lines_[line_of(key)].entries) {
-      if (entry.key == key) return entry.value;
+  explicit CounterCache(SeenSet& seen) : seen_(seen) {}
+
+  std::optional<uint64_t> find(uint64_t low) const {
+    for (const Entry& entry : lines_[line_of(low)].entries) {
+      if (entry.holds(low)) return entry.value;
     }
     return std::nullopt;
   }
+  void put(const Fingerprint& key, uint64_t value);
+  // Keeps a value that find() lacked and the seen-set gave.
+  void keep(uint64_t low, uint64_t value);
+  void prefetch(uint64_t low) const { prefetch_line(&lines_[line_of(low)]); }
 
-  void put(uint64_t key, uint64_t value) {
-    if (evictions_ > lines_.size() / 8 && lines_.size() < most_lines) grow();
-    insert({key, value});
-  }
-
-  void prefetch(uint64_t key) const { prefetch_line(&lines_[line_of(key)]); }
+  size_t unflushed() const { return unflushed_.size(); }
+  // Gives the seen-set every value that it lacks.
+  void flush();
 
  private:
-  static constexpr size_t most_lines = 1 << 20;
-
   struct Entry {
-    uint64_t key = 0;
+    static constexpr uint64_t unflushed_bit = 1;
+
+    uint64_t tag = 0;  // The low half of the key, with `unflushed_bit` in place of its last bit. 0 is free.
     uint64_t value = 0;
+
+    bool holds(uint64_t low) const { return (tag ^ low) <= unflushed_bit; }
+    bool is_unflushed() const { return (tag & unflushed_bit) != 0; }
   };
 
   struct alignas(64) Line {
-    std::array<Entry, 4> entries;  // The last one put comes first.
+    std::array<Entry, 4> entries;  // The last one added comes first.
   };
 
-  size_t line_of(uint64_t key) const { return (key >> 32) * lines_.size() >> 32; }
+  size_t line_of(uint64_t low) const { return (low >> 32) * lines_.size() >> 32; }
+  Entry* entry_of(uint64_t low);
+  Entry* add(Entry entry);
+  void grow_if_crowded();
 
-  void insert(Entry entry) {
-    auto& entries = lines_[line_of(entry.key)].entries;
-    auto* const place = std::ranges::find(entries.begin(), entries.end() - 1, entry.key, &Entry::key);
-    if (place->key != entry.key && place->key != 0) ++evictions_;
-    std::copy_backward(entries.begin(), place, place + 1);
-    entries[0] = entry;
-  }
-
-  void grow() {
-    std::vector<Line> old(lines_.size() * 2);
-    old.swap(lines_);
-    for (const Line& line : old) {
-      for (const Entry& entry : line.entries) {
-        if (entry.key != 0) insert(entry);
-      }
-    }
-    evictions_ = 0;
-  }
-
+  SeenSet& seen_;
   std::vector<Line> lines_ = std::vector<Line>(256);
+  std::vector<Fingerprint> unflushed_;
   size_t evictions_ = 0;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "core/prefetch.hpp"
@@ -34,6 +35,10 @@ class PendingTable {
     return slot;
   }
 
+  void clear() {
+    if (std::exchange(size_, 0) > 0) slots_.assign(std::min(slots_.size(), most_kept_slots), {});
+  }
+
   // Empties the table, leaving room for as many entries again.
   std::vector<SeenEntry> take_sorted() {
     std::vector<SeenEntry> entries;
@@ -54,6 +59,7 @@ class PendingTable {
 
  private:
   static constexpr size_t least_slots = 16;
+  static constexpr size_t most_kept_slots = 1024;
 
   size_t home(const Fingerprint& key) const { return (key.low >> 32) * slots_.size() >> 32; }
 

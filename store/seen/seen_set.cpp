@@ -17,7 +17,7 @@ constexpr uint64_t most_entries_per_turn = 6 << 20;
 constexpr size_t most_pending_per_partition = 1 << 17;
 constexpr Duration filter_time_per_save = std::chrono::milliseconds(30);
 
-std::optional<uint64_t> find_settled(const Transaction& txn, const Fingerprint& key) {
+std::optional<uint64_t> find_in_both_levels(const Transaction& txn, const Fingerprint& key) {
   const auto young = seen_pages::find(txn, Table::young, key);
   return young ? young : seen_pages::find(txn, Table::seen, key);
 }
@@ -74,10 +74,28 @@ void SeenSet::prefetch(const Fingerprint& key) const {
 std::optional<uint64_t> SeenSet::find(const Transaction& txn, const Fingerprint& key) const {
   const Partition& partition = partitions_[partition_of(key)];
   if (const auto* slot = partition.pending.find(key)) return slot->entry.value;
-  const std::optional<Filters>& filters = partition.filters;
-  if (filters && !filters->settled.may_contain(key)) return std::nullopt;
-  if (filters && !filters->young.may_contain(key)) return seen_pages::find(txn, Table::seen, key);
+  if (!may_have_settled(key)) return std::nullopt;
+  if (const auto* slot = borrowed_.find(key)) return slot->entry.value;
   return find_settled(txn, key);
+}
+
+bool SeenSet::may_have_settled(const Fingerprint& key) const {
+  const std::optional<Filters>& filters = partitions_[partition_of(key)].filters;
+  return !filters || filters->settled.may_contain(key);
+}
+
+std::optional<uint64_t> SeenSet::find_settled(const Transaction& txn, const Fingerprint& key) const {
+  const std::optional<Filters>& filters = partitions_[partition_of(key)].filters;
+  if (filters && !filters->young.may_contain(key)) return seen_pages::find(txn, Table::seen, key);
+  return find_in_both_levels(txn, key);
+}
+
+void SeenSet::borrow(const SettledEntries& settled) {
+  borrowed_.clear();
+  for (const SeenEntry& entry : settled.entries) {
+    if (partitions_[partition_of(entry.key)].merged_in_save <= settled.saves)
+      borrowed_.claim(entry.key) = {entry, 1};
+  }
 }
 
 void SeenSet::put(const Fingerprint& key, uint64_t value) {
@@ -91,6 +109,8 @@ void SeenSet::put(const Fingerprint& key, uint64_t value) {
 }
 
 void SeenSet::save(Transaction& txn) {
+  ++saves_;
+  borrowed_.clear();
   const uint64_t settled = std::reduce(progress_.old.begin(), progress_.old.end()) +
                            std::reduce(progress_.young.begin(), progress_.young.end());
   const uint64_t per_turn = std::clamp(settled / 4, least_entries_per_turn, most_entries_per_turn);
@@ -130,6 +150,7 @@ void SeenSet::merge(Transaction& txn, size_t index) {
   Partition& partition = partitions_[index];
   const std::vector<SeenEntry> entries = partition.pending.take_sorted();
   progress_.merged_before[index] = next_row_;
+  partition.merged_in_save = saves_;
   const bool ages = is_time_to_age(index, entries.size(), progress_.young[index], progress_.old[index]);
   if (ages) {
     std::vector<SeenEntry> all;
@@ -181,7 +202,7 @@ std::optional<uint64_t> SeenSet::find_committed(const Transaction& txn, const Fi
     }
     return true;
   });
-  return latest ? latest : find_settled(txn, key);
+  return latest ? latest : find_in_both_levels(txn, key);
 }
 
 }  // namespace weft

@@ -6,6 +6,12 @@
 
 namespace weft {
 
+// Entries that were read from the sorted pages, as those were after `saves` calls of SeenSet::save().
+struct SettledEntries {
+  uint64_t saves = 0;
+  std::vector<SeenEntry> entries;
+};
+
 // A durable map from fingerprints to 64-bit values: the state of every URL met, and a few counters a host.
 //
 // Writing each new key into a B-tree would rewrite a disk page for it. So recent entries stay in memory, made
@@ -25,6 +31,17 @@ class SeenSet {
   // Starts loading what find() will need.
   void prefetch(const Fingerprint& key) const;
 
+  void prefetch_for_put(const Fingerprint& key) const {
+    partitions_[partition_of(key)].pending.prefetch(key);
+  }
+
+  // Other threads may call these three, except during save(): see SettledReader.
+  uint64_t saves() const { return saves_; }
+  bool may_have_settled(const Fingerprint& key) const;
+  std::optional<uint64_t> find_settled(const Transaction& txn, const Fingerprint& key) const;
+  // Until the next call of this or of save(), find() takes these from memory, unless they are out of date.
+  void borrow(const SettledEntries& settled);
+
   size_t unsaved() const { return batch_.size(); }
   // Journals what was put since the last call, and merges the partitions whose turn has come.
   void save(Transaction& txn);
@@ -41,6 +58,7 @@ class SeenSet {
   struct Partition {
     PendingTable pending;
     std::optional<Filters> filters;
+    uint64_t merged_in_save = 0;
   };
 
   void replay(const Transaction& txn);
@@ -51,6 +69,8 @@ class SeenSet {
 
   std::vector<Partition> partitions_{seen_partitions};
   SeenProgress progress_;
+  PendingTable borrowed_;
+  uint64_t saves_ = 0;
   std::vector<SeenEntry> batch_;  // What was put since the last save.
   uint32_t batch_number_ = 1;
   uint64_t first_row_ = 0;  // The journal holds the rows [first_row_, next_row_).

@@ -39,8 +39,8 @@ fs::path Archive::path_of(uint64_t file, std::string_view suffix) const {
 }
 
 void Archive::open_file(uint64_t warc_bytes, uint64_t index_bytes) {
-  open_.emplace(
-      OpenFile{{path_of(file_, warc_suffix), warc_bytes}, {path_of(file_, unsorted_suffix), index_bytes}});
+  open_.reset(new OpenFile{{path_of(file_, warc_suffix), warc_bytes},
+                           {path_of(file_, unsorted_suffix), index_bytes}});
 }
 
 void Archive::start_file() {
@@ -59,7 +59,7 @@ void Archive::append(const Capture& capture) {
   open_->index.append(cdxj::end_line(open_->warc.size(), capture.response_bytes,
                                      path_of(file_, warc_suffix).filename().string()));
   open_->warc.append(capture.members.view());
-  if (open_->warc.buffered_bytes() >= write_buffer_bytes) open_->warc.flush();
+  if (open_->warc.buffered_bytes() >= write_buffer_bytes) open_->warc.flush_in_background();
   if (open_->warc.size() >= settings_.store.warc_size_bytes || open_->index.size() >= most_index_bytes)
     close_file();
 }

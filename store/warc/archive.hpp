@@ -35,7 +35,7 @@ class Archive {
   const Settings& settings_;
   uint64_t file_ = 0;             // The number of the file that is open, or that will be opened next.
   uint64_t first_unindexed_ = 0;  // The closed files from this one on still need their sorted index.
-  std::optional<OpenFile> open_;
+  std::unique_ptr<OpenFile> open_;
 };
 
 }  // namespace weft::warc

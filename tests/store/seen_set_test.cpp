@@ -4,7 +4,9 @@
 
 #include <random>
 #include <set>
+#include <thread>
 
+#include "core/mailbox.hpp"
 #include "core/wire.hpp"
 #include "store/crawl_store.hpp"
 #include "tests/support/paths.hpp"
@@ -88,18 +90,102 @@ TEST(SeenSet, OneHugeHostIsMergedOutOfTurn) {
   EXPECT_FALSE(store.find(key(140'000)));
 }
 
-TEST(CounterCache, NeverGivesAnOldValueAndGrowsToHoldMost) {
-  CounterCache cache;
-  std::vector<uint64_t> model(20'000);
+TEST(SettledReader, WhatItReadIsNotUsedOnceItIsOutOfDate) {
+  const test::TempDir temp;
+  const CrawlDirectory directory(temp.path());
+  CrawlStore store(directory, CrawlStore::create(directory));
+  const auto key = key_of_one_host;
+  const auto settle_all_as = [&](uint64_t value) {
+    for (uint64_t number = 0; number < 140'000; ++number) store.put(key(number), value);
+    store.commit();
+  };
+  settle_all_as(1);
+  const std::array keys{key(5), key(6), key(140'000)};
+  EXPECT_TRUE(store.settled_reader().read(keys).entries.empty()) << "it is open between transactions";
+
+  store.txn();
+  SettledEntries read = store.settled_reader().read(keys);
+  ASSERT_EQ(read.entries.size(), 2U);
+  EXPECT_EQ(read.entries[0].value, 1U);
+  read.entries[0].value = 7;  // This shows where find() has its answer from.
+  store.put(key(6), 2);
+  store.borrow(read);
+  EXPECT_EQ(store.find(key(5)), 7U);
+  EXPECT_EQ(store.find(key(6)), 2U);
+
+  settle_all_as(3);
+  EXPECT_EQ(store.find(key(5)), 3U);
+  store.borrow(read);
+  EXPECT_EQ(store.find(key(5)), 3U);
+}
+
+TEST(SettledReader, ReadsBesideAWriterThatMerges) {
+  const test::TempDir temp;
+  const CrawlDirectory directory(temp.path());
+  CrawlStore store(directory, CrawlStore::create(directory));
+  std::vector<Fingerprint> keys;
+  for (uint64_t number = 0; number < 140'000; number += 1000) keys.push_back(key_of_one_host(number));
+  Mailbox<SettledEntries> found(50);
+  const std::jthread reader([&](const std::stop_token& stop) {
+    while (!stop.stop_requested()) {
+      SettledEntries read = store.settled_reader().read(keys);
+      if (!read.entries.empty() && !found.full()) found.post(std::move(read), 1);
+    }
+  });
+  for (uint64_t round = 1; round <= 5; ++round) {
+    for (uint64_t number = 0; number < 140'000; ++number) store.put(key_of_one_host(number), round);
+    store.commit();
+    store.txn();
+    for (bool is_fresh = false; !is_fresh;) {
+      const SettledEntries read = found.take().value();
+      is_fresh = read.saves == round;
+      store.borrow(read);
+      for (const Fingerprint& key : keys) ASSERT_EQ(store.find(key), round);
+    }
+  }
+}
+
+TEST(Counters, AgreeWithAMapThroughEvictionsAndCrashes) {
+  const test::TempDir temp;
+  const CrawlDirectory directory(temp.path());
+  std::optional<CrawlStore> store(std::in_place, directory, CrawlStore::create(directory));
+  // A quarter of the counters crowd into a few of the cache's lines.
+  const auto key = [](uint64_t number) {
+    const Fingerprint own = key_number(number);
+    return Fingerprint{own.high, number % 4 == 0 ? own.low & 0xF000'0000'FFFF'FFFF : own.low};
+  };
+  std::mt19937_64 random(5);
+  std::vector<uint64_t> committed(4000);
+  for (int round = 0; round < 12; ++round) {
+    std::vector<uint64_t> model = committed;
+    for (int i = 0; i < 10'000; ++i) {
+      const uint64_t number = random() % model.size();
+      ASSERT_EQ(store->counter(key(number)), model[number]) << "round " << round;
+      if (random() % 2 == 0) store->set_counter(key(number), model[number] = random());
+    }
+    if (round % 6 != 2) {
+      store->commit();
+      committed = model;
+    }
+    if (round % 3 == 2) {
+      store.reset();
+      store.emplace(directory, directory.lock());
+    }
+  }
+}
+
+TEST(CounterCache, GrowsToHoldMost) {
+  const test::TempDir temp;
+  const CrawlDirectory directory(temp.path());
+  CrawlStore store(directory, CrawlStore::create(directory));
+  SeenSet seen(store.txn());
+  CounterCache cache(seen);
   std::mt19937_64 random(5);
   int hits = 0;
   for (int i = 0; i < 200'000; ++i) {
-    const uint64_t number = random() % model.size();
-    const uint64_t key = key_number(number).low;
-    const auto cached = cache.find(key);
-    ASSERT_EQ(cached.value_or(model[number]), model[number]);
-    hits += cached ? 1 : 0;
-    cache.put(key, model[number] = random());
+    const Fingerprint key = key_number(random() % 20'000);
+    hits += cache.find(key.low) ? 1 : 0;
+    cache.put(key, 1);
   }
   EXPECT_GT(hits, 150'000);
 }
