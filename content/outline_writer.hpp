@@ -89,7 +89,7 @@ class OutlineWriter {
   // those took the same slot. So the result depends on the page alone.
   [[gnu::always_inline]] uint32_t index_of(const NodeStart& node) {
     uint32_t& index = recent_names_[node.names_hash % recent_names_.size()];
-    if (index < names_.size() && names_[index].hash == node.names_hash) return index;
+    if (index != 0 && index < names_.size() && names_[index].hash == node.names_hash) return index;
     index = add_names(node);
     return 0;
   }

@@ -377,10 +377,10 @@ void Admission::withdraw(const FetchJob& job) {
   const Fingerprint key = rules_.key_of(UrlView(job.url), job.purpose);
   UrlState state = state_of(key);
   state.stage = Stage::recorded;
-  // The job's entry may stay on disk, and must not pass for the entry of a later link.
-  state.generation = (state.generation + 1) % UrlState::generations;
   store_.put(key, state.pack());
   count_out(job);
+  // A later link gets an entry of the same generation, so this one must not come back with its chain.
+  queues_.index_served_chain(host_id(UrlView(job.url).host()));
 }
 
 void Admission::close(const FetchJob& job, RecordId id, const Tally& tally) {

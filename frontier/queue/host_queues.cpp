@@ -11,7 +11,7 @@ namespace {
 // A chunk is loaded whole, so this is the step by which a host's share of memory grows.
 constexpr size_t entries_per_chunk = 16;
 
-// This bounds the memory of a served host, and the chunks that are read in vain after a crash.
+// This bounds the memory of a served host, and the chunks that the next run reads in vain.
 constexpr size_t longest_served_chain = 64;
 
 std::string index_key(HostId host, ChunkPlace place) {

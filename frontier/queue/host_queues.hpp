@@ -12,8 +12,9 @@ namespace weft {
 //
 // Adding to a queue only appends: a chunk to the log, chained to the host's previous one. The chain is only
 // sorted into an index while the host is served, so a host that is only linked to costs no B-tree writes. A
-// chunk that is used up before that stays in the chain, and after a crash its entries are found to be out of
-// date. A host must be in the line for as long as it has any chunk, and whoever pushes sees to that.
+// chunk that is used up before that stays in the chain, and if the run ends there, the next finds that its
+// entries are out of date. A host must be in the line for as long as it has any chunk, and whoever pushes
+// sees to that.
 class HostQueues {
  public:
   explicit HostQueues(CrawlStore& store) : store_(store), line_(store) {}
@@ -34,6 +35,8 @@ class HostQueues {
   // The chunk's jobs have ended, and it has entries left.
   void put_back(HostId host, ChunkPlace place) { served_.at(host).head.add(place); }
   void remove(HostId host, ChunkPlace place);
+  // After this, no chunk that the host has had so far can come back once it is removed.
+  void index_served_chain(HostId host) { index_chain(host, served_.at(host)); }
   void end_serving(HostId host);
 
   // The first chunk of any tier, if the host has one. The host must not be served.

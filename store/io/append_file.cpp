@@ -3,8 +3,6 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
-#include "core/threads.hpp"
-
 namespace weft {
 
 AppendFile::AppendFile(const std::filesystem::path& path, uint64_t committed_bytes)
@@ -48,11 +46,9 @@ void AppendFile::flush() {
 
 void AppendFile::flush_in_background() {
   await_background();
+  if (!thread_) thread_.emplace("log");
   in_background_.swap(unwritten_);
-  background_ = std::async(std::launch::async, [this, offset = written_] {
-    name_thread("log");
-    write(offset, in_background_.view());
-  });
+  background_ = thread_->run([this, offset = written_] { write(offset, in_background_.view()); });
   written_ += in_background_.size();
 }
 

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <future>
-
 #include "core/buffer.hpp"
+#include "store/io/background_thread.hpp"
 #include "store/io/file.hpp"
 
 namespace weft {
@@ -26,7 +25,7 @@ class AppendFile {
   // Hands what is buffered to the system.
   void flush();
   // The same, on another thread. Filling the page cache is a good part of what storing a page costs. Any
-  // error is thrown by the next flush or sync.
+  // error is thrown by every later flush and sync.
   void flush_in_background();
   // Makes all that was appended durable, so that size() can be committed.
   void sync();
@@ -40,7 +39,9 @@ class AppendFile {
   Buffer in_background_;  // The bytes just before `written_`, while they may not have reached the file.
   uint64_t written_;
   uint64_t synced_;
-  std::future<void> background_;  // It comes last, so that its end is awaited before the rest is destroyed.
+  std::shared_future<void> background_;
+  // It starts at the first need. It comes last, so that it ends before the rest is destroyed.
+  std::optional<BackgroundThread> thread_;
 };
 
 }  // namespace weft

@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "content/outline_writer.hpp"
 #include "core/wire.hpp"
 #include "tests/content/read_page.hpp"
 #include "tests/support/paths.hpp"
@@ -16,6 +17,19 @@ TEST(Outline, KnowsTheEndTagsThatMayBeLeftOut) {
 
 TEST(Outline, AMisnestedLinkDoesNotTakeInTheRestOfThePage) {
   EXPECT_EQ(markdown_of("<div><a href=/><div>logo</a></div><p>text</div>"), "logo\n\ntext");
+}
+
+// A page can choose a class with any hash.
+TEST(Outline, KeepsNamesWhoseHashIsZero) {
+  content::NodeStart node({.names = "chosen"});
+  node.names_hash = 0;
+  content::OutlineWriter writer;
+  writer.clear();
+  writer.start(node, 0);
+  writer.end(1);
+  content::Outline outline;
+  outline.decode(writer.finish(0, 1, {}, {}), 1);
+  EXPECT_EQ(outline.nodes.at(1).names, "chosen");
 }
 
 TEST(Outline, KeepsAllTextPastItsDepthLimit) {

@@ -118,7 +118,7 @@ TEST_F(Queues, AWithdrawnUrlThatIsQueuedAgainIsDueOnlyOnceAfterACrash) {
     std::optional<Provenance> nearer;
     are_due.push_back(admission.is_due(chunk.entries.at(0), chunk.provenance, nearer));
   }
-  EXPECT_EQ(are_due, (std::vector{false, true}));
+  EXPECT_EQ(are_due, std::vector{true});
 }
 
 TEST(KnownUrls, KeepsMostUrlsAsItGrowsAndInventsNone) {

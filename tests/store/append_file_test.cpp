@@ -24,17 +24,19 @@ TEST(AppendFile, BytesOnTheirWayToTheFileCanStillBeRead) {
   EXPECT_EQ(test::read_file(temp.path() / "log"), "onetwothree");
 }
 
-TEST(AppendFile, AWriteThatFailsInTheBackgroundFailsTheSync) {
+TEST(AppendFile, AWriteThatFailsInTheBackgroundFailsEverySync) {
   const test::TempDir temp;
   std::filesystem::create_symlink("/dev/full", temp.path() / "log");
   AppendFile file(temp.path() / "log", 0);
   file.append("one");
   file.flush_in_background();
-  try {
-    file.sync();
-    FAIL();
-  } catch (const Error& error) {
-    EXPECT_NE(std::string_view(error.what()).find("space"), std::string_view::npos) << error.what();
+  for (int tries = 0; tries < 2; ++tries) {
+    try {
+      file.sync();
+      FAIL();
+    } catch (const Error& error) {
+      EXPECT_NE(std::string_view(error.what()).find("space"), std::string_view::npos) << error.what();
+    }
   }
 }
 
