@@ -64,6 +64,8 @@ class KnownUrls {
 
   // Doubles the part of the table that is in use.
   void grow(size_t size) {
+    // Slots are read at random, so huge pages save most misses in the TLB. It is only a hint.
+    madvise(slots_, 2 * size * sizeof(Slot), MADV_HUGEPAGE);
     for (size_t index = 0; index < size; ++index) {
       Slot& slot = slot_at(index);
       const uint64_t low = slot.low.load(std::memory_order_relaxed);

@@ -40,22 +40,7 @@ class PendingTable {
   }
 
   // Empties the table, leaving room for as many entries again.
-  std::vector<SeenEntry> take_sorted() {
-    std::vector<SeenEntry> entries;
-    entries.reserve(size_);
-    for (const Slot& slot : slots_) {
-      if (slot.batch != 0) entries.push_back(slot.entry);
-    }
-    std::sort(entries.begin(), entries.end(), [](const auto& a, const auto& b) { return a.key < b.key; });
-    const size_t wanted = least_slots + size_ * 3 / 2;
-    if (wanted <= slots_.size() && slots_.size() <= wanted * 5 / 4) {
-      std::fill(slots_.begin(), slots_.end(), Slot());
-    } else {
-      slots_ = std::vector<Slot>(wanted * 9 / 8);
-    }
-    size_ = 0;
-    return entries;
-  }
+  std::vector<SeenEntry> take_sorted();
 
  private:
   static constexpr size_t least_slots = 16;
