@@ -32,6 +32,7 @@ struct UrlPattern {
   std::array<uint8_t, 2> narrower{none, none};
 };
 
+// NOLINTNEXTLINE(bugprone-exception-escape): Moving a small_vector never needs more room than it had.
 struct UrlPatterns {
   static constexpr size_t usual_count = 5;
   using List = boost::container::small_vector<UrlPattern, usual_count>;

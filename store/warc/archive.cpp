@@ -39,8 +39,7 @@ fs::path Archive::path_of(uint64_t file, std::string_view suffix) const {
 }
 
 void Archive::open_file(uint64_t warc_bytes, uint64_t index_bytes) {
-  open_.reset(new OpenFile{{path_of(file_, warc_suffix), warc_bytes},
-                           {path_of(file_, unsorted_suffix), index_bytes}});
+  open_.emplace(path_of(file_, warc_suffix), warc_bytes, path_of(file_, unsorted_suffix), index_bytes);
 }
 
 void Archive::start_file() {

@@ -23,6 +23,10 @@ class Archive {
 
  private:
   struct OpenFile {
+    OpenFile(const std::filesystem::path& warc_path, uint64_t warc_bytes,
+             const std::filesystem::path& index_path, uint64_t index_bytes)
+        : warc(warc_path, warc_bytes), index(index_path, index_bytes) {}
+
     AppendFile warc;
     AppendFile index;  // Its lines stay in the order of arrival until the file is closed.
   };
@@ -35,7 +39,7 @@ class Archive {
   const Settings& settings_;
   uint64_t file_ = 0;             // The number of the file that is open, or that will be opened next.
   uint64_t first_unindexed_ = 0;  // The closed files from this one on still need their sorted index.
-  std::unique_ptr<OpenFile> open_;
+  std::optional<OpenFile> open_;
 };
 
 }  // namespace weft::warc
